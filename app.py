@@ -1,0 +1,7 @@
+"""`streamlit run app.py` starts the app from a checkout."""
+
+import streamlit as st
+
+from sgdviz.ui.server import APP_OPTIONS, run_shell
+
+app = st.App(run_shell, **APP_OPTIONS)

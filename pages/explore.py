@@ -1,0 +1,45 @@
+"""Pick a cost, a schedule and the noise; see the paths and where the runs end."""
+
+import streamlit as st
+
+from sgdviz.display import Show
+from sgdviz.experiment import Experiment
+from sgdviz.figures.equations import experiment_latex
+from sgdviz.figures.explore import exploring
+from sgdviz.ui import text
+from sgdviz.ui.address import current_address
+from sgdviz.ui.explore import experiment_player, picture_tools
+from sgdviz.ui.export import experiment_files, export_menus
+from sgdviz.ui.navigation import carry
+from sgdviz.ui.player import player
+from sgdviz.ui.sidebar import experiment_controls
+from sgdviz.ui.work import compute
+
+address = current_address()
+form, show = address.form(Experiment), address.form(Show)
+experiment = form.value
+
+with st.sidebar:
+    experiment_controls(form, reset_to=Experiment(cost=experiment.cost).link())
+
+seen = compute(exploring, experiment, show.value)
+text.heading(experiment.entry.title, experiment.entry.teaches)
+text.equations(experiment_latex(experiment))
+text.verdict(seen.sentence, seen.reason)
+experiment_player(form, show, seen)
+
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    picture_tools(form, show, seen)
+    export_menus(
+        seen.scene, experiment.entry.formula, seen.sentence, experiment_files([experiment])
+    )
+
+text.table(seen.table, "Outcomes")
+st.caption(
+    "Click the landscape to move the start, and drag on it to zoom. Click a bar to see the runs "
+    "that ended there. A run has settled when its last ten steps stay at its minimum."
+)
+player(seen.schedules, "schedules")
+with st.container(horizontal=True, gap="xsmall"):
+    for name in ("compare", "tune", "annealing", "convergence", "search"):
+        carry(name, experiment.link())

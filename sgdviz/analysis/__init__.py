@@ -1,0 +1,1 @@
+"""Runs experiments and works out what happened."""

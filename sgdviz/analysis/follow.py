@@ -1,0 +1,51 @@
+"""One run, with each step split into the part the slope made and the part the noise made."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sgdviz.analysis.runs import loop, without_diverged
+from sgdviz.arrays import Floats, Ints
+from sgdviz.engine.optimizers import Optimizer
+from sgdviz.engine.recording import Recorder, record, spaced_steps
+from sgdviz.experiment import Experiment
+from sgdviz.jobs import Job, remembered
+
+MOST_STEPS = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Followed:
+    """Arrays are (step, dimension). The two parts add up to the move from that step to the next."""
+
+    run: int
+    steps: Ints
+    positions: Floats
+    #: The move that the optimiser would have made on the exact gradient.
+    gradient_part: Floats
+    #: The rest: injected noise, and the choice of examples.
+    noise_part: Floats
+
+
+@remembered
+def following(experiment: Experiment, run: int) -> Job[Followed]:
+    optimizer = experiment.make_optimizer()
+    steps = spaced_steps(experiment.steps, MOST_STEPS + 1)
+    rows = {step: row for row, step in enumerate(steps.tolist())}
+    parts = np.zeros((2, len(steps), experiment.dimensions))
+
+    def step(h: Floats, rate: Any, watched: tuple[Floats, int, Any]) -> tuple[Floats, Any]:
+        w, t, state = watched
+        change, next_state = optimizer.step(h, rate, state)
+        if t in rows:
+            quiet = optimizer.step(experiment.function.gradient(w), rate, state)[0]
+            parts[:, rows[t]] = -quiet[:, 0], (quiet - change)[:, 0]
+        return change, (w, t + 1, next_state)
+
+    # The loop updates w in place, so the state can carry it along.
+    watching = Optimizer(lambda w: (w, 0, optimizer.init(w)), step)
+    recorder = Recorder(steps)
+    yield from record(loop(experiment, np.array([run]), watching), experiment.steps, [recorder])
+    positions = without_diverged(recorder.positions, experiment.landscape.view)[..., 0]
+    return Followed(run, steps, positions, parts[0], parts[1])

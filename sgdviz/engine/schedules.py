@@ -1,0 +1,128 @@
+"""Schedules: functions of the step t = 0, 1, 2, … for the rate ε(t) and the noise c(t)."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sgdviz.arrays import Floats
+from sgdviz.knobs import Number
+
+
+def constant(t: Floats, first: float) -> Floats:
+    return first * np.ones_like(t)
+
+
+def power_decay(t: Floats, first: float, power: float, t0: float) -> Floats:
+    return first / (1 + t / t0) ** power
+
+
+def exponential_decay(t: Floats, first: float, gamma: float) -> Floats:
+    return first * gamma**t
+
+
+def step_decay(t: Floats, first: float, drop: float, every: int) -> Floats:
+    return first * drop ** (t // every)
+
+
+def cosine(t: Floats, first: float, period: int | Floats, floor: float) -> Floats:
+    """Half a cosine from `first` down to `floor`, where it then stays."""
+    return np.asarray(floor + (first - floor) * (1 + np.cos(np.pi * np.minimum(t / period, 1))) / 2)
+
+
+def restarts(t: Floats, first: float, period: int, growth: int, floor: float) -> Floats:
+    """Cosines one after another, each `growth` times as long as the last."""
+    if growth == 1:
+        return cosine(t % period, first, period, floor)
+    lengths = period * float(growth) ** np.arange(32)  # Far past the last step allowed.
+    starts = np.cumsum(lengths) - lengths
+    cycle = np.searchsorted(starts, t, side="right") - 1
+    return cosine(t - starts[cycle], first, lengths[cycle], floor)
+
+
+def warm_up(t: Floats, steps: int) -> Floats:
+    """The factor on the rate: it climbs in equal parts to 1 over the first `steps` steps."""
+    return np.minimum((t + 1) / max(steps, 1), 1)
+
+
+def exponential_cooling(t: Floats, beta: float, alpha: float) -> Floats:
+    return np.asarray(beta * np.exp(-alpha * t))
+
+
+def logarithmic_cooling(t: Floats, beta: float, alpha: float) -> Floats:
+    """At a constant rate the temperature falls as 1/log t (Geman and Hwang)."""
+    return beta / np.sqrt(np.log(np.e + alpha * t))
+
+
+@dataclass(frozen=True)
+class ScheduleKind:
+    """`latex` is the value at step t, with each <setting> to be filled in."""
+
+    label: str
+    values: Callable[..., Floats]
+    latex: str
+    knobs: Mapping[str, Number] = field(default_factory=dict)
+
+
+def _steps(label: str, default: int, help: str) -> Number:
+    return Number(label, default, 1, 1e6, slider=(1, 1e4), log=True, whole=True, help=help)
+
+
+_PERIOD = _steps("Period", 1000, "Steps from the first rate down to the floor.")
+_FLOOR = Number("Floor", 0, 0, 1e6, slider=(1e-6, 1), log=True, help="The rate at a period's end.")
+_COSINE = r"<floor> + (<rate> - <floor>)\,\tfrac{1 + \cos(\pi %s)}{2}"
+
+SCHEDULES = {
+    "constant": ScheduleKind("Constant", constant, "<rate>"),
+    "power": ScheduleKind(
+        "Power decay",
+        power_decay,
+        r"<rate>\,/\,(1 + t/<t0>)^{<power>}",
+        {
+            "power": Number("Power p", 1, 0, 10, slider=(0, 2), help="Late on, ε falls as 1/tᵖ."),
+            "t0": Number(
+                "Delay t₀", 100, 1e-6, 1e9, (1, 1e4), log=True, help="Steps before decay sets in."
+            ),
+        },
+    ),
+    "exponential": ScheduleKind(
+        "Exponential decay",
+        exponential_decay,
+        r"<rate> \cdot <gamma>^{\,t}",
+        {"gamma": Number("Factor γ", 0.995, 0, 1, (0.9, 1), help="Each step multiplies ε by γ.")},
+    ),
+    "step": ScheduleKind(
+        "Step decay",
+        step_decay,
+        r"<rate> \cdot <drop>^{\lfloor t/<every> \rfloor}",
+        {
+            "drop": Number("Drop", 0.5, 0, 1, (0, 1), help="Each drop multiplies ε by this."),
+            "every": _steps("Every", 100, "Steps between drops."),
+        },
+    ),
+    "cosine": ScheduleKind(
+        "Cosine",
+        cosine,
+        _COSINE % r"\min(t/<period>,\,1)",
+        {"period": _PERIOD, "floor": _FLOOR},
+    ),
+    "restarts": ScheduleKind(
+        "Warm restarts",
+        restarts,
+        _COSINE % r"\,t_i/T_i" + r",\quad T_i = <period> \cdot <growth>^{\,i}",
+        {
+            "period": _PERIOD,
+            "growth": Number(
+                "Growth", 1, 1, 10, (1, 4), whole=True, help="Each period is this many of the last."
+            ),
+            "floor": _FLOOR,
+        },
+    ),
+}
+
+COOLINGS = {
+    "exponential": ScheduleKind("Exponential", exponential_cooling, r"<beta>\,e^{-<alpha>\,t}"),
+    "logarithmic": ScheduleKind(
+        "Logarithmic", logarithmic_cooling, r"<beta>\,/\sqrt{\log(e + <alpha>\,t)}"
+    ),
+}

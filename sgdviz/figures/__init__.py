@@ -1,0 +1,1 @@
+"""Results as scenes: Plotly backdrops with layers that move over them. No Streamlit here."""

@@ -1,0 +1,179 @@
+"""The main picture of one experiment: runs on the landscape, the histogram and the timelines."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sgdviz.analysis import explain
+from sgdviz.analysis.film import PATHS, Film, Trails, filming, trailing
+from sgdviz.analysis.follow import Followed, following
+from sgdviz.analysis.simulation import Result
+from sgdviz.display import Show
+from sgdviz.errors import InputError
+from sgdviz.experiment import Experiment
+from sgdviz.figures import axes, histogram, overlays, timelines
+from sgdviz.figures.following import step_arrows, step_captions
+from sgdviz.figures.key import Key
+from sgdviz.figures.layers import Dots, Layer, Paths
+from sgdviz.figures.palette import GREY, INK, MUTED
+from sgdviz.figures.scene import LegendEntry, Panel, Scene, Table
+from sgdviz.figures.terrain import Terrain, terrain_of
+from sgdviz.jobs import Job
+from sgdviz.wording import count_of
+
+
+@dataclass(frozen=True, eq=False)
+class Exploration:
+    result: Result
+    key: Key
+    scene: Scene
+    schedules: Scene
+    table: Table
+    sentence: str
+    reason: str
+    #: The first of the runs whose paths are drawn.
+    first_run: int
+
+
+def pinned_experiment(experiment: Experiment, show: Show) -> Experiment | None:
+    """The pinned experiment, as long as it has the same minima to compare."""
+    if not show.pin:
+        return None
+    try:
+        pinned = Experiment.from_link(show.pin)
+    except InputError as error:
+        raise InputError("pin", f"show.pin holds a damaged link: {error}") from None
+    same = (pinned.function, pinned.view) == (experiment.function, experiment.view)
+    return pinned if same else None
+
+
+def _particles(terrain: Terrain, key: Key, film: Film, focus: tuple[int, ...]) -> Dots:
+    ended = film.result.outcome[: film.particles.shape[-1]]
+    kept = np.isin(ended, focus) if focus else slice(None)
+    return Dots(
+        **terrain.dots_at(film.particles[..., kept]),
+        at=film.steps,
+        colours=key.colours,
+        group=key.group_of[ended[kept]],
+        opacity=0.75,
+        trail=True,
+    )
+
+
+def _bars(
+    key: Key, film: Film, ghost: Result | None
+) -> tuple[list[Layer], list[LegendEntry], float]:
+    """The histogram's layers, its legend and its tallest bar at the end."""
+    slots, runs = histogram.Slots(key), film.experiment.runs
+    layers = slots.bars(film.counts / runs, runs, at=film.steps)
+    legend = [LegendEntry("95% interval", INK, "│")]
+    tallest = slots.tallest(film.counts[-1] / runs)
+    if ghost:
+        shares = ghost.counts / ghost.experiment.runs
+        layers += slots.bars(shares, widen=1.25, style="ghost", colours=[MUTED])
+        legend.append(LegendEntry("pinned", MUTED, "□"))
+        tallest = max(tallest, slots.tallest(shares))
+    return layers, legend, tallest
+
+
+def _scene(
+    film: Film,
+    key: Key,
+    show: Show,
+    trails: Trails,
+    followed: Followed | None,
+    ghost: Result | None,
+) -> Scene:
+    result, experiment = film.result, film.experiment
+    on_line = experiment.dimensions == 1
+    terrain = terrain_of(result.landscape, show.surface and not on_line and not followed)
+    focus = key.outcomes_named(show.focus)
+    style: dict[str, Any] = {
+        "at": trails.steps,
+        "colours": key.colours,
+        "group": key.group_of[result.outcome[trails.runs]],
+    }
+    # Runs that all take the same path would pile up into one line, so it may as well be bold.
+    alike = experiment.start != "random" and not (experiment.beta or experiment.is_sampled)
+    faint = 1.0 if alike or followed else 0.22 if on_line else 0.5
+    moving: list[Layer] = [Paths(**terrain.at(trails.positions), **style, opacity=faint, width=1)]
+    extra: list[LegendEntry] = []
+    if followed:
+        arrows, extra = step_arrows(terrain, followed)
+        moving = [dataclasses.replace(moving[0], opacity=0.4), *arrows]
+    else:
+        moving.append(_particles(terrain, key, film, focus))
+    layers, legend = overlays.dressed(terrain, key, experiment, show, moving)
+    bars, bar_legend, tallest = _bars(key, film, ghost)
+    where = histogram.histogram_summary(key, result)
+    which = f" that ended in {show.focus}" if focus else ""
+    title = f"Run {followed.run}" if followed else f"Runs{which}" if focus else terrain.title
+    click = "" if terrain.name == "surface" else "Click to move the start; drag to zoom"
+
+    if on_line:
+        left = terrain.panel(
+            [*layers, histogram.spread_silhouette(film), *bars],
+            [*legend, *extra, LegendEntry("positions", GREY, "▒"), *bar_legend],
+            title=title,
+            click=click,
+            layout=histogram.with_histogram_below(terrain.layout, tallest),
+            summary=f"{terrain.summary} {where}",
+        )
+        x = axes.StepAxis(experiment.steps).place(trails.steps)
+        lines = Paths(x=x, y=trails.positions[:, 0], **style, opacity=0.9)
+        whose = f"run {followed.run}" if followed else count_of(len(trails.runs), "run") + which
+        right = timelines.position_panel(key, experiment.steps, [lines], f"Position of {whose}")
+    else:
+        left = terrain.panel(layers, legend + extra, title=title, click=click)
+        right = Panel(
+            name="histogram",
+            title="Where the runs are",
+            summary=where,
+            layout=axes.layout(histogram.group_axis(key), axes.share_axis(tallest)),
+            layers=bars,
+            legend=bar_legend,
+        )
+    scene = Scene(
+        columns=[[left], [dataclasses.replace(right, weight=1.35), timelines.cost_panel([film])]],
+        widths=(1.7, 1) if on_line else (1.3, 1),
+        clock=film.steps,
+        shows=experiment.link(),
+    )
+    if not followed:
+        return scene
+    return dataclasses.replace(
+        scene,
+        clock=followed.steps,
+        captions=step_captions(followed, result.landscape.view.width.min()),
+        seconds=len(followed.steps) / 8,
+        rewinds_on=f"run {followed.run}",
+    )
+
+
+def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
+    film = yield from filming(experiment)
+    result = film.result
+    pinned = pinned_experiment(experiment, show)
+    ghost = (yield from filming(pinned)).result if pinned else None
+    key = Key(result.landscape, result.counts)
+    trails, followed = film.trails, None
+    if show.follow >= 0:
+        followed = yield from following(experiment, min(show.follow, experiment.runs - 1))
+        trails = Trails(np.array([followed.run]), followed.steps, followed.positions[..., None])
+    elif focus := key.outcomes_named(show.focus):
+        runs = np.flatnonzero(np.isin(result.outcome, focus))[:PATHS]
+        trails = Trails(runs, trails.steps, trails.positions[..., :0])
+        if runs.size:
+            trails = yield from trailing(experiment, tuple(runs.tolist()))
+    return Exploration(
+        result,
+        key,
+        _scene(film, key, show, trails, followed, ghost),
+        timelines.schedules_scene(experiment),
+        histogram.outcome_table(key, result),
+        explain.what_happened(result),
+        explain.why(result),
+        int(trails.runs[0]) if trails.runs.size else 0,
+    )

@@ -1,0 +1,89 @@
+"""Long work as generators, so that a caller can show progress, take turns or stop.
+
+A job yields the fraction that it has done, every few milliseconds, and returns its result.
+"""
+
+import functools
+import threading
+from collections.abc import Callable, Generator, Hashable
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
+
+import numpy as np
+from cachetools import LRUCache
+
+T = TypeVar("T")
+P = ParamSpec("P")
+Job: TypeAlias = Generator[float, None, T]
+
+MEMORY_BYTES = 192 * 2**20
+_SMALLEST_ENTRY_BYTES = 64 * 2**10  # Also bounds the number of entries.
+
+
+def finish(job: Job[T]) -> T:
+    """Run a job to its end. Overflow is an outcome here (a run diverges), not a warning."""
+    with np.errstate(all="ignore"):
+        try:
+            while True:
+                next(job)
+        except StopIteration as stop:
+            return cast(T, stop.value)
+
+
+def portion(job: Job[T], start: float, end: float) -> Job[T]:
+    """`job` as the part of a larger job that lies between two fractions."""
+    try:
+        while True:
+            yield start + (end - start) * next(job)
+    except StopIteration as stop:
+        return cast(T, stop.value)
+
+
+def _weigh(value: object, depth: int = 5) -> int:
+    """Roughly the bytes that a result keeps alive."""
+    if isinstance(value, np.ndarray):
+        return value.nbytes
+    if isinstance(value, bytes | str):
+        return len(value)
+    parts = getattr(value, "__dict__", value)
+    if isinstance(parts, dict):
+        parts = list(parts.values())
+    if depth and isinstance(parts, list | tuple):
+        return sum(64 + _weigh(part, depth - 1) for part in parts)
+    return 0
+
+
+class Memory:
+    """Finished jobs' results. The least recently used go first when the bytes run out."""
+
+    def __init__(self, size: int) -> None:
+        self._lock = threading.Lock()
+        self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(size, lambda entry: entry[1])
+
+    def get(self, key: Hashable) -> Any:
+        """The result, or None."""
+        with self._lock:
+            return self._entries.get(key, (None,))[0]
+
+    def put(self, key: Hashable, result: object) -> None:
+        weight = max(_weigh(result), _SMALLEST_ENTRY_BYTES)
+        with self._lock:
+            if weight <= self._entries.maxsize:
+                self._entries[key] = (result, weight)
+
+
+MEMORY = Memory(MEMORY_BYTES)
+
+
+def remembered(work: Callable[P, Job[T]]) -> Callable[P, Job[T]]:
+    """Keep a job's result for equal arguments. Callers share it, so they must not change it."""
+
+    @functools.wraps(work)
+    def recall(*args: P.args, **kwargs: P.kwargs) -> Job[T]:
+        key = (work, args, tuple(kwargs.items()))
+        result = MEMORY.get(key)
+        if result is None:
+            result = yield from work(*args, **kwargs)
+            MEMORY.put(key, result)
+        return cast(T, result)
+
+    return recall

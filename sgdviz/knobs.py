@@ -1,0 +1,61 @@
+"""What a setting is called and which values it takes. Validation and the controls both read it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Number:
+    """A numeric setting. `low` and `high` are refused beyond; `slider` is the everyday range."""
+
+    label: str
+    default: float
+    low: float
+    high: float
+    slider: tuple[float, float] | None = None
+    log: bool = False
+    whole: bool = False
+    help: str = ""
+
+    @property
+    def expects(self) -> str:
+        if self.whole:
+            return f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
+        return f"a number from {self.low:g} to {self.high:g}"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a few names; `options` maps each name to its label."""
+
+    label: str
+    default: str
+    options: Mapping[str, str] = field(default_factory=dict)
+    help: str = ""
+
+    @property
+    def expects(self) -> str:
+        return "one of " + ", ".join(self.options)
+
+
+@dataclass(frozen=True)
+class Switch:
+    """On or off."""
+
+    label: str
+    default: bool = False
+    help: str = ""
+    expects: str = "1 or 0"
+
+
+@dataclass(frozen=True)
+class Text:
+    """A setting that is typed: a formula, or numbers with commas between them."""
+
+    label: str
+    default: object
+    expects: str = "text"
+    help: str = ""
+
+
+Knob = Number | Choice | Switch | Text

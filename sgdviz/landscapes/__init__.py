@@ -1,0 +1,1 @@
+"""From a formula to its cost, gradient, critical points and basins."""

@@ -1,0 +1,113 @@
+"""A formula with its parameters filled in: its value and its exact derivatives."""
+
+import functools
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from sgdviz.arrays import Floats
+from sgdviz.landscapes import expression
+from sgdviz.landscapes.expression import FUNCTIONS, Node, apply, constant, variable
+from sgdviz.landscapes.parser import Syntax, parse
+from sgdviz.landscapes.program import Program
+from sgdviz.landscapes.tokens import refusal
+
+
+def _build(tree: Syntax, names: Mapping[str, Node]) -> Node:
+    parts = [_build(part, names) for part in tree.parts]
+    match tree.kind:
+        case "number":
+            node = constant(float(tree.text))
+        case "name":
+            node = names[tree.text]
+        case "call":
+            node = apply(FUNCTIONS[tree.text].op, *parts)
+        case "negative":
+            node = -parts[0]
+        case "power":
+            node = parts[0] ** parts[1]
+        case _:
+            node = parts[0]
+            for sign, part in zip(tree.text[1:], parts[1:], strict=True):
+                if tree.kind == "sum":
+                    node = node + part if sign == "+" else node - part
+                else:
+                    node = node * part if sign == "*" else node / part
+    if not all(math.isfinite(part.value) for part in (node, *node.args)):
+        raise refusal(
+            "The cost has a constant part that is undefined or too large, "
+            "such as 1/0 or 9^9^9; change that part or its parameter."
+        )
+    return node
+
+
+class Cost:
+    """Every method takes points as (dimension, …), and gives NaN where the cost is undefined."""
+
+    def __init__(self, text: str, parameters: tuple[tuple[str, float], ...] = ()) -> None:
+        self._recipe = (text, parameters)
+        self.formula = parse(text)
+        self.dimensions = len(self.formula.variables)
+        self._inputs = [variable(index) for index in range(self.dimensions)]
+        names = {name: constant(value) for name, value in (("e", math.e), ("pi", math.pi))}
+        names |= {name: constant(value) for name, value in parameters}
+        names |= dict(zip(self.formula.variables, self._inputs, strict=True))
+        self._losses = [_build(example, names) for example in self.formula.examples]
+        self.examples = len(self._losses)
+        self._mean = sum(self._losses, constant(0)) / self.examples
+        self._programs: dict[object, Program] = {}
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        return compile_cost, self._recipe
+
+    def _slopes(self, total: Node) -> list[Node]:
+        slopes = expression.gradient(total, self._inputs)
+        return [expression.where_defined(slope, total) for slope in slopes]
+
+    @functools.cached_property
+    def _value(self) -> Program:
+        return Program([self._mean], self.dimensions)
+
+    @functools.cached_property
+    def _quadratic(self) -> Program:
+        slopes = expression.gradient(self._mean, self._inputs)
+        bends = [bend for slope in slopes for bend in expression.gradient(slope, self._inputs)]
+        return Program([self._mean, *slopes, *bends], self.dimensions)
+
+    def gradient_program(self, dtype: DTypeLike = np.float64, sampled: bool = False) -> Program:
+        """The gradient. When `sampled`, each example's weight follows the position as an input."""
+        key = (np.dtype(dtype), sampled)
+        if key not in self._programs:
+            total, inputs = self._mean, self.dimensions
+            if sampled:
+                weighted = (variable(inputs + k) * loss for k, loss in enumerate(self._losses))
+                total, inputs = sum(weighted, constant(0)), inputs + self.examples
+            self._programs[key] = Program(self._slopes(total), inputs, dtype)
+        return self._programs[key]
+
+    def value(self, points: Floats) -> Floats:
+        values: Floats = self._value(points)[0]
+        return values
+
+    def gradient(self, points: Floats) -> Floats:
+        return self.gradient_program()(points)
+
+    def example_gradients(self, points: Floats) -> Floats:
+        """Each example's own gradient, as (example, dimension, …)."""
+        program = self.gradient_program(sampled=True)
+        ones = np.ones(points.shape[1:])
+        weights = (np.multiply.outer(row, ones) for row in np.eye(self.examples))
+        return np.stack([program(np.concatenate([points, weight])) for weight in weights])
+
+    def quadratic(self, points: Floats) -> tuple[Floats, Floats, Floats]:
+        """The value, the gradient and the Hessian, as (dimension, dimension, …)."""
+        size = self.dimensions
+        rows = self._quadratic(points)
+        return rows[0], rows[1 : 1 + size], rows[1 + size :].reshape(size, size, *rows.shape[1:])
+
+
+@functools.lru_cache(maxsize=64)
+def compile_cost(text: str, parameters: tuple[tuple[str, float], ...] = ()) -> Cost:
+    return Cost(text, parameters)

@@ -1,0 +1,143 @@
+"""One dimension: a basin is the stretch between the two barriers on either side of a minimum."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from sgdviz.arrays import Flags, Floats, Ints
+from sgdviz.landscapes.cost import Cost
+from sgdviz.landscapes.landscape import NO_BASIN, CriticalPoints, Landscape
+from sgdviz.landscapes.view import View
+
+_CELLS = 2**14
+#: A narrower well, in widths of the view, is too fine to list unless it is the deepest.
+_FINEST_WELL = 1 / 2000
+
+
+def _boundary(holds: Callable[[Floats], Flags], inside: Floats, outside: Floats) -> Floats:
+    """The last point on the way from `inside` to `outside` at which `holds` is true."""
+    fractions = np.linspace(0, 1, 17)[:, None]
+    columns = np.arange(len(inside))
+    for _ in range(14 if len(inside) else 0):
+        tries = inside + fractions * (outside - inside)
+        held = np.logical_and.accumulate(holds(tries[1:-1]), axis=0).sum(axis=0)
+        inside, outside = tries[held, columns], tries[held + 1, columns]
+    return inside
+
+
+class Line(Landscape):
+    map_size = _CELLS + 1
+
+    @np.errstate(all="ignore")
+    def __init__(self, cost: Cost, view: View) -> None:
+        super().__init__(cost, view)
+        # A little past both ends, to see a minimum that lies on one of them.
+        self._x = x = view.from_unit(np.arange(-4, _CELLS + 5) / _CELLS)[0]
+        self._sampled = slope = self._slope(x)
+        direction = np.sign(slope)
+        # The cost moving against its slope on both sides of a cell shows a pole or a jump.
+        height = cost.value(x[None])
+        rise = np.diff(height)
+        jumps = (direction[:-1] == direction[1:]) & (
+            rise * direction[1:] < -self.tolerance(height[1:])
+        )
+
+        # Stretches: neighbouring nodes that slope the same way, ignoring level nodes among them.
+        sloping = np.flatnonzero(direction != 0)
+        turns = direction[sloping[:-1]] != direction[sloping[1:]]
+        ends = np.flatnonzero(turns | jumps[sloping[:-1]])
+        first = np.concatenate([sloping[:1], sloping[ends + 1]])
+        last = np.concatenate([sloping[ends], sloping[-1:]])
+        falls, rises = direction[first] < 0, direction[first] > 0
+
+        def reach(nodes: Ints, side: int, sign: int) -> Floats:
+            """How far past a stretch's last node the slope keeps its sign."""
+            beyond = np.clip(nodes + side, 0, len(x) - 1)
+            at_jump = jumps[np.minimum(nodes, beyond).clip(max=len(jumps) - 1)]
+
+            def continues(at: Floats) -> Flags:
+                jumped = at_jump & (sign * side * (cost.value(at[None]) - height[nodes]) < 0)
+                return np.asarray((sign * self._slope(at) > 0) & ~jumped)
+
+            return _boundary(continues, x[nodes], x[beyond])
+
+        well = np.flatnonzero(falls[:-1] & rises[1:])
+        floor = np.stack([reach(last[well], 1, -1), reach(first[well + 1], -1, 1)])
+        rims = np.stack([reach(first[well], -1, -1), reach(last[well + 1], 1, 1)])
+        bottoms = self._tidy(floor.mean(axis=0))
+        real = self._is_extreme(bottoms, 1) & self._is_one_well(rims, floor)
+        depths = cost.value(bottoms[None])
+        deepest = depths <= depths[real].min(initial=np.inf) + self.tolerance(depths)
+        listed = real & (deepest | (rims[1] - rims[0] >= _FINEST_WELL * view.width[0]))
+
+        order = self._list_minima(bottoms[None, listed])
+        self._floors = floor[:, listed][:, order]
+        #: Each minimum's basin, as (left and right end, minimum).
+        self.rims = rims[:, listed][:, order]
+        self._by_position = np.argsort(self.rims[0])
+        hill = np.flatnonzero(rises[:-1] & falls[1:])
+        self._hills = (x[last[hill]], x[first[hill + 1]])
+
+    def _slope(self, x: Floats) -> Floats:
+        slope: Floats = self.cost.gradient(x[None])[0]
+        return slope
+
+    def _tidy(self, x: Floats) -> Floats:
+        """Zero, where the search ended a rounding error away from it."""
+        return np.where(np.abs(x) < 1e-15 * self.view.width[0], 0.0, x)
+
+    def _is_extreme(self, x: Floats, sign: int) -> Flags:
+        """Whether a turn of the slope is a true minimum (1) or maximum (−1) and not a pole."""
+        offsets = np.array([1e-5, 1e-8, 1e-11])[:, None] * self.view.width[0]
+        here = self.cost.value(x[None])
+        extreme = np.isfinite(here) & self.view.contains(x[None], margin=1e-12)
+        for side in (-1, 1):
+            far, near, nearest = sign * self.cost.value((x + side * offsets)[None])
+            # Towards a pole the cost keeps falling by as much again; at a minimum it levels off.
+            extreme &= near - nearest <= 0.9 * np.abs(far - near) + self.tolerance(here)
+        return np.asarray(extreme)
+
+    def _is_one_well(self, rims: Floats, floor: Floats) -> Flags:
+        """A second look between the nodes, where finer wells could pass for one."""
+        fractions = (np.arange(1, 25) * 0.618034 % 0.98 + 0.01)[:, None, None]
+        slopes = self._slope(floor + fractions * (rims - floor))
+        return np.asarray(((slopes[:, 0] <= 0) & (slopes[:, 1] >= 0)).all(axis=0))
+
+    def _drain(self, points: Floats) -> Ints:
+        x = points[0]
+        if not self._by_position.size:
+            return np.full(x.shape, NO_BASIN)
+        before = np.searchsorted(self.rims[0, self._by_position], x, side="right") - 1
+        wells = self._by_position[before]
+        return np.where((before >= 0) & (x <= self.rims[1, wells]), wells, NO_BASIN)
+
+    def resting_place(self, points: Floats, basins: Ints) -> Floats:
+        return np.asarray(np.clip(points, *self._floors[:, basins]))
+
+    @functools.cached_property
+    @np.errstate(all="ignore")
+    def critical_points(self) -> CriticalPoints:
+        before, after = self._hills
+        left = _boundary(lambda x: self._slope(x) > 0, before, after)
+        right = _boundary(lambda x: self._slope(x) < 0, after, before)
+        maxima = self._tidy((left + right) / 2)
+        room = np.diff(maxima, prepend=-np.inf, append=np.inf)
+        clear = np.maximum(room[:-1], room[1:]) >= _FINEST_WELL * self.view.width[0]
+        maxima = maxima[clear & self._is_extreme(maxima, -1)]
+        return CriticalPoints(self.minima, maxima[None], self._inflections()[None])
+
+    def _inflections(self) -> Floats:
+        """Where the slope touches zero and keeps its sign, as x³ does."""
+        slope, size = self._sampled, np.abs(self._sampled)
+        dips = 1 + np.flatnonzero(
+            (size[1:-1] < size[:-2]) & (size[1:-1] <= size[2:]) & (slope[:-2] * slope[2:] > 0)
+        )
+        sign = np.sign(slope[dips - 1])
+        flattest = _boundary(
+            lambda x: sign * self.cost.quadratic(x[None])[2][0, 0] < 0,
+            self._x[dips - 1],
+            self._x[dips + 1],
+        )
+        level = np.abs(self._slope(flattest)) <= 1e-5 * np.maximum(size[dips - 1], size[dips + 1])
+        return self._tidy(flattest[level & self.view.contains(flattest[None])])

@@ -1,0 +1,234 @@
+"""Two dimensions: a point's basin is wherever the gradient flow takes it."""
+
+import functools
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from sgdviz.arrays import Flags, Floats, Ints
+from sgdviz.landscapes.cost import Cost
+from sgdviz.landscapes.flow import flow
+from sgdviz.landscapes.landscape import NO_BASIN, CriticalPoints, Landscape
+from sgdviz.landscapes.view import View
+
+#: Only the deepest are listed; a view with more has wells too fine to list.
+MOST_MINIMA = 1000
+# Lengths are in widths of the view.
+_SAME_POINT = 1e-3
+_SAME_FLOOR = 0.025  # Equally low points this close lie on one flat minimum, such as a ring.
+_SURE_SIZE = 257
+
+
+def _circle(count: int) -> Floats:
+    angles = np.arange(count) * 2 * np.pi / count
+    return np.stack([np.cos(angles), np.sin(angles)])
+
+
+def _around(grid: Floats) -> Floats:
+    """Each node's 3 × 3 neighbourhood, along a new first axis."""
+    padded = np.pad(grid, 1, mode="edge")
+    rows, columns = grid.shape
+    return np.stack([padded[i : i + rows, j : j + columns] for i in range(3) for j in range(3)])
+
+
+class Plane(Landscape):
+    map_size = 129
+
+    @np.errstate(all="ignore")
+    def __init__(self, cost: Cost, view: View) -> None:
+        super().__init__(cost, view)
+        members, groups, flat = self._lowest_points(1)
+        order = self._list_minima(self._representatives(members, groups))
+        self._flat = flat[order]
+        self._members = KDTree(view.to_unit(members).T)
+        self._member_basins = np.append(np.argsort(order)[groups], NO_BASIN)
+        self._sure = self._sure_basins()
+
+    def _flow(self, starts: Floats, sign: int = 1) -> Floats:
+        def signed(at: Floats) -> tuple[Floats, Floats, Floats]:
+            height, slope, bend = self.cost.quadratic(at)
+            return sign * height, sign * slope, sign * bend
+
+        return flow(signed, self.view, starts)
+
+    def _lowest_points(self, sign: int) -> tuple[Floats, Ints, Flags]:
+        """The minima of sign · cost: points on them, each point's group, and which are flat."""
+        heights = np.nan_to_num(sign * self.heights, nan=np.inf)
+        around = _around(heights)
+        pits = np.flatnonzero((heights == around.min(axis=0)) & (heights < around.max(axis=0)))
+        pits = pits[np.argsort(heights.flat[pits])[: 2 * MOST_MINIMA]]
+        seeds = self.view.grid(len(heights)).reshape(2, -1)[:, pits]
+        seeds = np.hstack([seeds, self._level_points, self.view.grid(8).reshape(2, -1)])
+        points, flat = self._confirmed(self._flow(seeds, sign), sign)
+        if flat.any():
+            # A flat minimum has no one address, so cover it with points.
+            dense = self._flow(self.view.grid(97).reshape(2, -1), sign)
+            points, flat = self._confirmed(np.hstack([points, dense]), sign)
+        groups = self._grouped(points, flat)
+        depths = np.full(groups.max(initial=-1) + 1, np.inf)
+        np.minimum.at(depths, groups, sign * self.cost.value(points))
+        kept = np.isin(groups, np.argsort(depths)[:MOST_MINIMA])
+        groups = np.unique(groups[kept], return_inverse=True)[1]
+        return points[:, kept], groups, np.bincount(groups, flat[kept]) > 0
+
+    def _rises(self, points: Floats, radius: float) -> Floats:
+        """The change in cost a short way off in many directions, as (direction, point)."""
+        height, _, bend = self.cost.quadratic(points)
+        # The Hessian's own axes are tried too: a narrow way down would lie along one of them.
+        angle = np.nan_to_num(np.arctan2(2 * bend[0, 1], bend[0, 0] - bend[1, 1]) / 2)
+        angles = angle + np.arange(4)[:, None] * np.pi / 2
+        own = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+        own /= self.view.length(own)[:, None]
+        even = np.broadcast_to((_circle(16) * self.view.width).T[..., None], (16, *points.shape))
+        probes = points + radius * np.concatenate([own, even])
+        rises = self.cost.value(np.moveaxis(probes, 1, 0)) - height
+        return np.where(np.abs(rises) <= 4e-16 * np.abs(height), 0, rises)
+
+    def _confirmed(self, ends: Floats, sign: int) -> tuple[Floats, Flags]:
+        """The distinct `ends` that are minima of sign · cost, and whether each is on a flat one."""
+        ends = ends[:, self.view.contains(ends, margin=1e-9)]
+        ends = ends[:, np.argsort(sign * self.cost.value(ends), kind="stable")]
+        cells = np.round(self.view.to_unit(ends) / (_SAME_POINT / 4))
+        points = ends[:, np.unique(cells[0] * 1e5 + cells[1], return_index=True)[1]]
+        far, near, nearest = (sign * self._rises(points, r) for r in (5e-4, 1e-6, 1e-9))
+        wall = far.max(axis=0)
+        lowest = (far.min(axis=0) >= -1e-9 * wall) & (wall > 0)
+        # Towards a pole the cost keeps falling; at a minimum it levels off.
+        lowest &= nearest.max(axis=0) <= 0.3 * wall
+        lowest &= np.isfinite(near).all(axis=0)
+        points = points[:, lowest]
+
+        # Where the Hessian leaves doubt, push the point each way and see where it comes to rest.
+        bends = sign * self.eigenvalues(points)
+        doubtful = np.flatnonzero(~(bends.min(axis=1) > 1e-4 * bends.max(axis=1)))
+        flat, real = np.zeros(points.shape[1], bool), np.ones(points.shape[1], bool)
+        if doubtful.size:
+            here = points[:, doubtful]
+            pushes = (3 * _SAME_POINT * _circle(3) * self.view.width).T[..., None]
+            rests = self._flow(np.hstack(list(here + pushes)), sign)
+            height = sign * self.cost.value(here)
+            drops = height - sign * self.cost.value(rests).reshape(3, -1)
+            away = self.view.length(rests - np.tile(here, 3)).reshape(3, -1) > _SAME_POINT
+            slack = 1e-6 * wall[lowest][doubtful] + 1e-14 * np.abs(height)
+            real[doubtful] = ~(away & (drops > slack)).any(axis=0)
+            flat[doubtful] = (away & (np.abs(drops) <= slack)).any(axis=0)
+        return points[:, real], flat[real]
+
+    def _grouped(self, points: Floats, flat: Flags) -> Ints:
+        """A number for each point, shared by those that are the same critical point."""
+        unit = self.view.to_unit(points).T
+        pairs = KDTree(unit).query_pairs(_SAME_POINT, output_type="ndarray")
+        level = np.flatnonzero(flat)
+        chained = level[KDTree(unit[level]).query_pairs(_SAME_FLOOR, output_type="ndarray")]
+        heights = self.cost.value(points)[chained]
+        equal = np.abs(heights[:, 0] - heights[:, 1]) <= 100 * self.tolerance(heights[:, 0])
+        pairs = np.concatenate([pairs, chained[equal]])
+        graph = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(unit), len(unit)))
+        return np.asarray(connected_components(graph, directed=False)[1])
+
+    def _representatives(self, points: Floats, groups: Ints) -> Floats:
+        """For each group, its point nearest to the group's middle."""
+        sizes = np.bincount(groups)
+        middles = np.stack([np.bincount(groups, axis) / sizes for axis in points])
+        off_centre = np.round(self.view.length(points - middles[:, groups]) / _SAME_POINT)
+        order = np.lexsort((self.cost.value(points), off_centre, groups))
+        chosen = points[:, order[np.cumsum(sizes) - sizes]]
+        return np.where(np.abs(chosen) < 1e-11 * self.view.width, 0.0, chosen)
+
+    @functools.cached_property
+    def _level_points(self) -> Floats:
+        """Zeros of the gradient, by Newton's method from each cell in which it changes sign."""
+        nodes = self.view.grid(len(self.heights))
+        slopes = self.cost.gradient(nodes)
+        corners = np.stack([slopes[:, i:, j:][:, :256, :256] for i in (0, 1) for j in (0, 1)])
+        crossed = ((corners.min(axis=0) <= 0) & (corners.max(axis=0) >= 0)).all(axis=0)
+        crossed &= corners.any(axis=(0, 1))
+        points = (nodes[:, :-1, :-1] + nodes[:, 1:, 1:])[:, crossed] / 2
+        points = points[:, np.argsort(self.cost.value(points))[: 4 * MOST_MINIMA]]
+        move = np.zeros_like(points)
+        for _ in range(50):
+            _, slope, bend = self.cost.quadratic(points)
+            # The damping lets a singular Hessian take the shortest step that solves it.
+            square = np.einsum("ijn,jkn->ikn", bend, bend)
+            square += np.eye(2)[..., None] * (1e-15 * (square[0, 0] + square[1, 1]) + 1e-150)
+            pull = np.einsum("ijn,jn->in", bend, slope)
+            adjugate = np.stack([square[1, 1], square[0, 0]]) * pull - square[0, 1] * pull[::-1]
+            move = adjugate / (square[0, 0] * square[1, 1] - square[0, 1] ** 2)
+            points = points - move
+            if not (self.view.length(move) > 1e-12).any():
+                break
+        nearby = self.cost.gradient(points + 1e-3 * self.view.width * [[1.0], [0.6]])
+        level = np.hypot(*self.cost.gradient(points)) <= 1e-4 * np.hypot(*nearby)
+        return points[:, level & self.view.contains(points, margin=1e-9)]
+
+    def _sure_basins(self) -> Ints:
+        """A map that knows the basin only well inside a disc in which all flow runs inwards."""
+        nodes = self.view.grid(_SURE_SIZE).reshape(2, -1)
+        sure = np.full(nodes.shape[1], NO_BASIN)
+        if not self.minima.size:
+            return sure
+        distances, nearest = map(np.asarray, KDTree(self.minima.T).query(nodes.T))
+        outwards = ((nodes - self.minima[:, nearest]) * self.cost.gradient(nodes)).sum(axis=0)
+        cell = float(np.hypot(*self.view.width[:, 0])) / (_SURE_SIZE - 1)
+        # A disc ends at the first node that fails, and short of any other level point.
+        radii = np.where(self._flat, 0, self.view.width.min() / 4)
+        failed = ~(outwards > 0) & (distances > 1e-3 * cell)
+        np.minimum.at(radii, nearest[failed], distances[failed])
+        others = KDTree(np.hstack([self.minima, self._level_points]).T)
+        gaps = np.asarray(others.query(self.minima.T, k=16)[0])
+        gaps[gaps < _SAME_POINT * self.view.width.min()] = np.inf
+        radii = np.minimum(radii, gaps.min(axis=1))
+        return np.where(distances + 2 * cell < radii[nearest], nearest, sure)
+
+    def _looked_up(self, points: Floats) -> Ints:
+        known = self._sure[self.view.nearest_node(points, _SURE_SIZE)]
+        return np.where(self.view.contains(points), known, NO_BASIN)
+
+    def _drain(self, points: Floats) -> Ints:
+        basins = self._looked_up(points)
+        unsure = np.flatnonzero((basins == NO_BASIN) & np.isfinite(points).all(axis=0))
+        if unsure.size and self.minima.size:
+            ends = flow(
+                self.cost.quadratic,
+                self.view,
+                points[:, unsure],
+                arrived=lambda at: self._looked_up(at) != NO_BASIN,
+            )
+            found = self._looked_up(ends)
+            resting = found == NO_BASIN
+            found[resting] = self._basin_at_rest(ends[:, resting])
+            basins[unsure] = found
+        return basins
+
+    def _basin_at_rest(self, ends: Floats) -> Ints:
+        reach = np.inf if self._flat.any() else 2 * _SAME_POINT
+        distances, member = self._members.query(
+            self.view.to_unit(ends).T, distance_upper_bound=reach
+        )
+        basins = self._member_basins[member]
+        depths = self.depths[basins]
+        on_floor = np.abs(self.cost.value(ends) - depths) <= 100 * self.tolerance(depths)
+        there = (distances <= 2 * _SAME_POINT) | (self._flat[basins] & on_floor)
+        return np.where(there & self.view.contains(ends, 2 * _SAME_POINT), basins, NO_BASIN)
+
+    def resting_place(self, points: Floats, basins: Ints) -> Floats:
+        places = self.minima[:, basins]
+        flat = self._flat[basins]
+        if flat.any():
+            places[:, flat] = self._flow(points[:, flat])
+        return places
+
+    @functools.cached_property
+    @np.errstate(all="ignore")
+    def critical_points(self) -> CriticalPoints:
+        tops, groups, _ = self._lowest_points(-1)
+        rises = self._rises(self._level_points, 5e-4)
+        noise = 1e-9 * np.abs(rises).max(axis=0)
+        passes = self._level_points[:, (rises.min(axis=0) < -noise) & (rises.max(axis=0) > noise)]
+        bends = np.abs(self.eigenvalues(passes))
+        ridges = self._grouped(passes, ~(bends.min(axis=1) > 1e-6 * bends.max(axis=1)))
+        return CriticalPoints(
+            self.minima, self._representatives(tops, groups), self._representatives(passes, ridges)
+        )

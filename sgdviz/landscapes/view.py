@@ -1,0 +1,48 @@
+"""The part of a landscape that is drawn and searched for minima."""
+
+import numpy as np
+
+from sgdviz.arrays import Flags, Floats, Ints
+
+
+class View:
+    """`low`, `high` and `width` are columns, to broadcast against (dimension, point)."""
+
+    def __init__(self, bounds: tuple[float, ...]) -> None:
+        self.bounds = bounds
+        self.low = np.array(bounds[0::2], float)[:, None]
+        self.high = np.array(bounds[1::2], float)[:, None]
+        self.width = self.high - self.low
+
+    def to_unit(self, points: Floats) -> Floats:
+        """Coordinates in which the view runs from 0 to 1."""
+        return np.asarray((points - self.low) / self.width)
+
+    def from_unit(self, fractions: Floats) -> Floats:
+        return np.asarray(self.low + fractions * self.width)
+
+    def contains(self, points: Floats, margin: float = 0.0) -> Flags:
+        reach = margin * self.width
+        inside = (points >= self.low - reach) & (points <= self.high + reach)
+        return np.asarray(inside.all(axis=-2))
+
+    def length(self, offsets: Floats) -> Floats:
+        """The lengths of (…, dimension, point), in widths of the view."""
+        return np.asarray(np.sqrt(np.square(offsets / self.width).sum(axis=-2)))
+
+    def axes(self, count: int) -> Floats:
+        """`count` evenly spaced coordinates along each dimension, ends included."""
+        return self.from_unit(np.linspace(0, 1, count))
+
+    def grid(self, count: int) -> Floats:
+        """Those coordinates' points, as (1, x) or (2, y, x)."""
+        return np.stack(np.meshgrid(*self.axes(count)))
+
+    def nearest_node(self, points: Floats, count: int) -> Ints:
+        """The index into the flattened `grid(count)` for each point that lies in the view."""
+        with np.errstate(invalid="ignore"):
+            nodes = ((points - self.low) * ((count - 1) / self.width) + 0.5).astype(np.intp)
+        flat = (
+            nodes[..., 0, :] if len(self.low) == 1 else nodes[..., 1, :] * count + nodes[..., 0, :]
+        )
+        return np.asarray(np.clip(flat, 0, count ** len(self.low) - 1))

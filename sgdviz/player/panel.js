@@ -1,0 +1,185 @@
+// One panel: a heading, a Plotly backdrop, and a canvas over it for the layers.
+import { PAINTERS, barSpan } from "./painters.js";
+import { cameraOf, onRender, projectionOf } from "./projection.js";
+
+export function element(tag, className, properties = {}) {
+  return Object.assign(document.createElement(tag), { className }, properties);
+}
+
+/** The last of the sorted `steps` that is not after `step`. */
+export function frameAt(steps, step) {
+  let low = 0, high = steps.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (steps[middle] <= step) low = middle; else high = middle - 1;
+  }
+  return low;
+}
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, showAxisDragHandles: false };
+
+export class Panel {
+  constructor(Plotly, report) {
+    Object.assign(this, { Plotly, report, layers: [], step: Infinity });
+    this.heading = element("div", "sgdviz-heading");
+    this.plot = element("div", "sgdviz-plot");
+    this.canvas = element("canvas", "sgdviz-canvas");
+    this.unzoom = element("button", "sgdviz-unzoom", { textContent: "Reset zoom", hidden: true, type: "button" });
+    this.unzoom.onclick = () => this.resetZoom();
+    this.picture = element("div", "sgdviz-picture", { role: "img" });
+    this.picture.append(this.plot, this.canvas);
+    this.root = element("div", "sgdviz-panel");
+    this.root.append(this.heading, this.picture, this.unzoom);
+    this.picture.addEventListener("pointerdown", (event) => this.watchForClick(event));
+    this.picture.addEventListener("pointermove", (event) => {
+      this.picture.dataset.target = this.targetAt(event)?.kind ?? "";
+    });
+    this.observer = new ResizeObserver(() => this.resize());
+  }
+
+  /** Sets the heading first, as its height decides the room that is left for the picture. */
+  prepare(packed, revive, theme, scale) {
+    const { data, layout, ...rest } = packed;
+    const panel = revive(rest);
+    Object.assign(this, { name: panel.name, layers: panel.layers, clicks: panel.click, theme, scale });
+    this.figure = () => revive({ data, layout });
+    this.backdrop = JSON.stringify([data, layout, theme, scale]);
+    this.root.style.flexGrow = panel.weight;
+    this.root.dataset.panel = panel.name;
+    this.picture.ariaLabel = `${panel.title}. ${panel.summary}`;
+    this.heading.replaceChildren(element("strong", "", { textContent: panel.title }));
+    for (const [text, colour, sign] of panel.legend) {
+      const mark = element("span", "", { textContent: `${sign} `, ariaHidden: true });
+      mark.style.color = colour;
+      this.heading.appendChild(element("span", "")).append(mark, text);
+    }
+  }
+
+  size() {
+    return { width: this.picture.clientWidth, height: this.picture.clientHeight };
+  }
+
+  async drawBackdrop() {
+    if (this.drawn === this.backdrop) return this.resize();
+    this.drawn = this.backdrop;
+    const { data, layout } = this.figure();
+    Object.assign(layout, this.size());
+    layout.font.size *= this.scale;
+    for (const side of "lrtb") layout.margin[side] *= this.scale;
+    for (const trace of data) if (trace.line?.width) trace.line.width *= this.scale;
+    if (layout.scene) layout.scene.camera = cameraOf(this.plot) ?? layout.scene.camera;
+    // On a touch screen a drag has to scroll the page.
+    else if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
+    const isNew = !this.plot.on;
+    await this.Plotly.react(this.plot, data, layout, CONFIG);
+    onRender(this.plot, () => this.paint());
+    this.offerUnzoom();
+    if (!isNew) return;
+    this.plot.on("plotly_relayout", () => { this.offerUnzoom(); this.paint(); });
+    this.observer.observe(this.picture);
+  }
+
+  async resize() {
+    const { width, height } = this.size(), { layout } = this.plot;
+    if (layout && width > 10 && height > 10 && (layout.width !== width || layout.height !== height)) {
+      await this.Plotly.relayout(this.plot, { width, height });
+    }
+  }
+
+  /** For each axis that the user has zoomed, the relayout entry that undoes it. */
+  zoomed() {
+    const { layout } = this.figure();
+    return Object.keys(layout).filter((key) => /^[xy]axis/.test(key) && layout[key].fixedrange === false)
+      .map((key) => [`${key}.range`, layout[key].range, this.plot.layout[key].range])
+      .filter(([, whole, now]) => now[1] - now[0] < 0.999 * (whole[1] - whole[0]));
+  }
+
+  offerUnzoom() { this.unzoom.hidden = !this.zoomed().length; }
+
+  resetZoom() { this.Plotly.relayout(this.plot, Object.fromEntries(this.zoomed())); }
+
+  /** What a click at the pointer would report: a bar, a point, or nothing. */
+  targetAt({ clientX, clientY }) {
+    if (!this.report || !this.plot.layout || this.plot.layout.scene) return null;
+    const corner = this.picture.getBoundingClientRect(), px = clientX - corner.left, py = clientY - corner.top;
+    const within = ({ box: [x, y, width, height] }) => px >= x && px <= x + width && py >= y && py <= y + height;
+    let nearest = null;
+    for (const layer of this.layers.filter(({ ids }) => ids?.length)) {
+      const to = projectionOf(this.plot, layer.axes);
+      if (within(to)) layer.ids.forEach((id, i) => {
+        const [left, width] = barSpan(layer, to, i), off = Math.abs(px - left - width / 2);
+        if (off <= width / 2 + 4 && !(nearest?.off < off)) nearest = { kind: "bar", id, off };
+      });
+    }
+    const to = projectionOf(this.plot, ["x", "y"]);
+    if (nearest || !this.clicks || !within(to)) return nearest;
+    return { kind: "point", x: to.x.toValue(px), y: to.y.toValue(py) };
+  }
+
+  watchForClick(down) {
+    const target = down.button === 0 && this.targetAt(down);
+    if (!target) return;
+    const done = new AbortController(), options = { signal: done.signal, capture: true };
+    // Plotly covers the page during a press, so the release never reaches the picture itself.
+    addEventListener("pointercancel", () => done.abort(), options);
+    addEventListener("pointerup", (up) => {
+      done.abort();
+      if (Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 6) {
+        this.report({ ...target, panel: this.name });
+      }
+    }, options);
+  }
+
+  paint(step = this.step, moving = this.moving) {
+    Object.assign(this, { step, moving });
+    if (!this.plot.layout || this.drawn !== this.backdrop) return;
+    const { width, height } = this.plot.layout, { canvas, scale, theme } = this;
+    const pixels = [width, height].map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+    const context = canvas.getContext("2d");
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, width, height);
+    context.lineJoin = "bevel";
+    const labels = [];
+    for (const layer of this.layers) {
+      const to = projectionOf(this.plot, layer.axes), { at } = layer;
+      if (!to) continue;
+      const frame = at ? frameAt(at, step) : 0;
+      const blend = at && frame + 1 < at.length ? Math.max(step - at[frame], 0) / (at[frame + 1] - at[frame]) : 0;
+      const [left, top, boxWidth, boxHeight] = to.box;
+      const label = (text, x, y) => {
+        if (x >= left - 1 && x <= left + boxWidth + 1 && y >= top - 20 && y <= top + boxHeight + 20) labels.push([text, x, y]);
+      };
+      context.save();
+      context.beginPath();
+      context.rect(left, top, boxWidth, boxHeight);
+      context.clip();
+      context.globalAlpha = layer.opacity;
+      PAINTERS[layer.kind](context, layer, { to, frame, blend, step, scale, theme, moving, label });
+      context.restore();
+    }
+    this.paintLabels(context, labels);
+  }
+
+  /** Labels go on top of everything; one that would collide with an earlier one is left out. */
+  paintLabels(context, labels) {
+    const size = 13 * this.scale, taken = [];
+    Object.assign(context, {
+      font: `600 ${size}px ${this.plot.layout.font.family}`, textAlign: "center", textBaseline: "middle",
+      fillStyle: this.theme.ink, strokeStyle: this.theme.paper, lineWidth: 3, lineJoin: "round",
+    });
+    for (const [text, x, y] of labels) {
+      const half = context.measureText(text).width / 2;
+      if (taken.some(([a, b, other]) => Math.abs(a - x) < half + other + 1 && Math.abs(b - y) < 0.85 * size)) continue;
+      taken.push([x, y, half]);
+      context.strokeText(text, x, y);
+      context.fillText(text, x, y);
+    }
+  }
+
+  remove() {
+    this.observer.disconnect();
+    this.Plotly.purge(this.plot);
+    this.root.remove();
+  }
+}

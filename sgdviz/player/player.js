@@ -1,0 +1,91 @@
+// The player: lays out a scene's panels and runs them on one clock. It draws, and never simulates.
+import { Panel, element } from "./panel.js";
+import { Transport } from "./transport.js";
+import { unpack } from "./unpack.js";
+
+function isDark(node) {
+  const [red, green, blue] = getComputedStyle(node).color.match(/[\d.]+/g).map(Number);
+  return red + green + blue > 384; // Light text means a dark page.
+}
+
+export class Player {
+  /** `report` gets each click on a bar or a point; without it nothing is clickable. */
+  constructor(parent, Plotly, report = null) {
+    if (!document.getElementById("sgdviz-style")) {
+      document.head.append(element("style", "", { id: "sgdviz-style", textContent: STYLE }));
+    }
+    Object.assign(this, { Plotly, report, panels: new Map(), shown: [], queue: Promise.resolve() });
+    this.transport = new Transport((step, moving) => {
+      for (const panel of this.shown) panel.paint(step, moving);
+      this.root.dataset.step = Number.isFinite(step) ? Math.floor(step) : "";
+    });
+    this.stage = element("div", "sgdviz-stage");
+    this.root = element("div", "sgdviz-player", { role: "group", ariaLabel: "Figure" });
+    this.root.append(this.stage, this.transport.root);
+    this.root.onkeydown = (event) => this.transport.onKey(event);
+    parent.append(this.root);
+  }
+
+  /** Shows the packed scene. If several arrive during one drawing, only the last is drawn next. */
+  show(bytes) {
+    this.waiting = bytes;
+    this.queue = this.queue.then(() => {
+      const next = this.waiting;
+      this.waiting = null;
+      return next && this.root.isConnected && this.draw(next);
+    }).catch(reportError);
+    return this.queue;
+  }
+
+  async draw(bytes) {
+    const page = getComputedStyle(this.root);
+    const { content, revive, theme } = unpack(bytes, isDark(this.root), page.getPropertyValue("--sgdviz-contrast"));
+    const { columns, ...rest } = content, scene = revive(rest);
+    const scale = Number(page.getPropertyValue("--sgdviz-scale")) || 1;
+    this.root.style.setProperty("--sgdviz-muted", theme.muted);
+    this.root.style.setProperty("--sgdviz-paper", theme.paper);
+    this.stage.style.setProperty("--height", scene.height ? `${scene.height * scale}px` : "");
+    this.stage.classList.toggle("sgdviz-short", Boolean(scene.height && scene.height < 260));
+    if (scene.clock) this.root.tabIndex = 0; else this.root.removeAttribute("tabindex");
+    this.transport.load(scene);
+
+    // A panel that leaves is kept, so that its zoom or camera is there when it comes back.
+    const panels = columns.map((column) => column.map((packed) => {
+      if (!this.panels.has(packed.name)) this.panels.set(packed.name, new Panel(this.Plotly, this.report));
+      const panel = this.panels.get(packed.name);
+      panel.prepare(packed, revive, theme, scale);
+      return panel;
+    }));
+    const arrangement = JSON.stringify([columns.map((column) => column.map(({ name }) => name)), scene.widths]);
+    if (arrangement !== this.arrangement) {
+      this.arrangement = arrangement;
+      this.stage.replaceChildren(...panels.map((column, index) => {
+        const box = element("div", "sgdviz-column");
+        box.style.flexGrow = scene.widths[index] ?? 1;
+        box.append(...column.map(({ root }) => root));
+        return box;
+      }));
+    }
+    this.shown = panels.flat();
+    await Promise.all(this.shown.map((panel) => panel.drawBackdrop()));
+    this.transport.draw();
+    if (!this.started && page.getPropertyValue("--sgdviz-autoplay")) this.transport.autoplay();
+    this.started = true;
+    await new Promise(requestAnimationFrame);
+    this.root.dataset.shows = scene.shows;
+    dispatchEvent(new Event("sgdviz-painted"));
+  }
+
+  remove() {
+    this.transport.setPlaying(false);
+    for (const panel of this.panels.values()) panel.remove();
+    this.root.remove();
+  }
+}
+
+/** Saves a packed { figure, options } as an image file, always in the light theme. */
+export function saveImage(Plotly, bytes) {
+  const { content, revive } = unpack(bytes, false);
+  const { figure, options } = revive(content);
+  return Plotly.downloadImage(figure, options);
+}

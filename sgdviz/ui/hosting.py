@@ -1,0 +1,14 @@
+"""Who the server is serving."""
+
+import os
+
+import streamlit as st
+
+#: Set by `sgdviz --share`, or by hand for a server behind a proxy.
+SHARED = "SGDVIZ_SHARED"
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def is_shared() -> bool:
+    """Whether others may be using this server too."""
+    return bool(os.environ.get(SHARED)) or st.get_option("server.address") not in LOOPBACK

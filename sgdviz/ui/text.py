@@ -1,0 +1,63 @@
+"""Words, tables and equations on a page. Whatever a user typed stays text in all of them."""
+
+import html
+import re
+from collections.abc import Sequence
+
+import streamlit as st
+
+from sgdviz.figures.palette import DARK
+from sgdviz.figures.scene import Table
+
+
+def literal(text: str) -> str:
+    """Text for anywhere that Streamlit reads Markdown, such as a label, with nothing read in it."""
+    # Links, icons and emoji are found after escapes are undone; a word joiner breaks them up.
+    text = re.sub(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)", "\u2060", text, flags=re.IGNORECASE)
+    return re.sub(r"([\\`*_{}\[\]<>#|~$&!]|^[-+=]|(?<=^\d)[.)])", r"\\\1", " ".join(text.split()))
+
+
+def problem(message: str) -> None:
+    st.error(literal(message))
+
+
+def heading(title: str, intro: str = "") -> None:
+    """A page's title, and a few lines on what it shows."""
+    st.html(
+        f'<div class="sgdviz-title"><h1>{html.escape(title)}</h1> <p>{html.escape(intro)}</p></div>'
+    )
+
+
+def verdict(sentence: str, reason: str = "") -> None:
+    """The computed sentence that says what happened, and why."""
+    st.html(
+        f'<p class="sgdviz-verdict" role="status"><strong>{html.escape(sentence)}</strong> '
+        f"{html.escape(reason)}</p>"
+    )
+
+
+def equations(parts: Sequence[str]) -> None:
+    """LaTeX pieces in a row, which wraps between them. Never pass it a user's raw text."""
+    st.markdown(" &emsp; ".join(f"${part.strip()}$" for part in parts))
+
+
+def table(content: Table, label: str) -> None:
+    """`label` names the table for those who cannot see it."""
+
+    def swatch(colour: str) -> str:
+        paint = f"light-dark({colour}, {DARK.get(colour, colour)})"
+        return f'<i style="background: {html.escape(paint)}"></i>' if colour else ""
+
+    head = "".join(f'<th scope="col">{html.escape(name)}</th>' for name in content.header)
+    body = "".join(
+        f'<tr><th scope="row">{swatch(colour)}{html.escape(row[0])}</th>'
+        + "".join(f"<td>{html.escape(cell)}</td>" for cell in row[1:])
+        + "</tr>"
+        for row, colour in zip(
+            content.rows, content.colours or [""] * len(content.rows), strict=True
+        )
+    )
+    st.html(
+        f'<div class="sgdviz-table" tabindex="0" role="region" aria-label="{html.escape(label)}">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )

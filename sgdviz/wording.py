@@ -1,0 +1,39 @@
+"""Numbers and names as people read them."""
+
+import math
+from collections.abc import Iterable
+
+
+def percent(share: float) -> str:
+    """Never rounds some runs down to none, or most runs up to all."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    if 0.9995 <= share < 1:
+        return ">99.9%"
+    return f"{share:.1%}" if 0 < share < 0.0095 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def number(value: float, digits: int = 3) -> str:
+    if not math.isfinite(value):
+        return "–"
+    rounded = float(f"{value:.{digits}g}") + 0.0
+    text = f"{rounded:,.0f}" if 10**digits <= abs(rounded) < 1e9 else f"{rounded:.{digits}g}"
+    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+
+
+def point(coordinates: Iterable[float], width: float = math.inf) -> str:
+    """With as many digits as it takes to tell places apart in a view of that width."""
+    parts = [
+        number(at, 3 + math.ceil(math.log10(max(abs(at) / width, 1)))) if math.isfinite(at) else "–"
+        for at in coordinates
+    ]
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def letter(index: int) -> str:
+    """A minimum's label: A for the lowest, on to Z, then AA, AB and so on."""
+    return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
