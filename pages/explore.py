@@ -4,7 +4,6 @@ import streamlit as st
 
 from sgdviz.display import Show
 from sgdviz.experiment import Experiment
-from sgdviz.figures.equations import experiment_latex
 from sgdviz.figures.explore import exploring
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
@@ -24,8 +23,7 @@ with st.sidebar:
 
 seen = compute(exploring, experiment, show.value)
 text.heading(experiment.entry.title, experiment.entry.teaches)
-text.equations(experiment_latex(experiment))
-text.verdict(seen.sentence, seen.reason)
+text.lead(seen)
 experiment_player(form, show, seen)
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -34,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         seen.scene, experiment.entry.formula, seen.sentence, experiment_files([experiment])
     )
 
-text.table(seen.table, "Outcomes")
+text.tables(seen)
 st.caption(
     "Click the landscape to move the start, and drag on it to zoom. Click a bar to see the runs "
     "that ended there. A run has settled when its last ten steps stay at its minimum."

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterable
 
 
-def percent(share: float) -> str:
+def percent(share: float, tenths: bool = False) -> str:
     """Never rounds some runs down to none, or most runs up to all."""
     if 0 < share < 0.0005:
         return "<0.1%"
     if 0.9995 <= share < 1:
         return ">99.9%"
-    return f"{share:.1%}" if 0 < share < 0.0095 or 0.99 < share < 1 else f"{share:.0%}"
+    digits = int(tenths or 0 < share < 0.0095 or 0.99 < share < 1)
+    return f"{share + 1e-7:.{digits}%}"  # Halves go up, as on the player's bars.
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -2,10 +2,23 @@
 
 import numpy as np
 
-from sgdviz.analysis.outcomes import SETTLED_WITHIN
+from sgdviz.analysis.outcomes import MISSES, SETTLED_WITHIN
 from sgdviz.analysis.simulation import Result
 from sgdviz.landscapes.view import View
 from sgdviz.wording import count_of, letter, number, percent
+
+
+def facts(result: Result) -> dict[str, float]:
+    """The result in numbers: shares by outcome, and the median run's cost."""
+    runs, landscape = result.experiment.runs, result.landscape
+    names = [f"share_{letter(k)}" for k in range(len(landscape.depths))] + list(MISSES)
+    costs = np.nan_to_num(landscape.cost.value(result.final.T), nan=np.inf, posinf=np.inf)
+    return dict(zip(names, (result.counts / runs).tolist(), strict=True)) | {
+        "success": result.success,
+        "settled": float(result.settled.mean()),
+        "settled_global": float((result.settled & result.succeeded).mean()),
+        "median_cost": float(np.quantile(costs, 0.5, method="lower")),
+    }
 
 
 def what_happened(result: Result) -> str:

@@ -14,25 +14,23 @@ from sgdviz.display import Show
 from sgdviz.errors import InputError
 from sgdviz.experiment import Experiment
 from sgdviz.figures import axes, histogram, overlays, timelines
+from sgdviz.figures.equations import experiment_latex
 from sgdviz.figures.following import step_arrows, step_captions
 from sgdviz.figures.key import Key
 from sgdviz.figures.layers import Dots, Layer, Paths
 from sgdviz.figures.palette import GREY, INK, MUTED
-from sgdviz.figures.scene import LegendEntry, Panel, Scene, Table
+from sgdviz.figures.report import Report
+from sgdviz.figures.scene import LegendEntry, Panel, Scene
 from sgdviz.figures.terrain import Terrain, terrain_of
 from sgdviz.jobs import Job
 from sgdviz.wording import count_of
 
 
-@dataclass(frozen=True, eq=False)
-class Exploration:
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Exploration(Report):
     result: Result
     key: Key
-    scene: Scene
     schedules: Scene
-    table: Table
-    sentence: str
-    reason: str
     #: The first of the runs whose paths are drawn.
     first_run: int
 
@@ -168,12 +166,14 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
         if runs.size:
             trails = yield from trailing(experiment, tuple(runs.tolist()))
     return Exploration(
-        result,
-        key,
-        _scene(film, key, show, trails, followed, ghost),
-        timelines.schedules_scene(experiment),
-        histogram.outcome_table(key, result),
-        explain.what_happened(result),
-        explain.why(result),
-        int(trails.runs[0]) if trails.runs.size else 0,
+        scene=_scene(film, key, show, trails, followed, ghost),
+        sentence=explain.what_happened(result),
+        reason=explain.why(result),
+        equations=experiment_latex(experiment),
+        tables={"Outcomes": histogram.outcome_table(key, result)},
+        facts=explain.facts(result),
+        result=result,
+        key=key,
+        schedules=timelines.schedules_scene(experiment),
+        first_run=int(trails.runs[0]) if trails.runs.size else 0,
     )

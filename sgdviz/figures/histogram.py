@@ -20,7 +20,11 @@ from sgdviz.wording import letter, number, percent, point
 
 def category_axis(labels: Sequence[str], **more: Any) -> axes.Axis:
     """Names at 0, 1, 2, …"""
-    ticks: axes.Axis = {"tickvals": list(range(len(labels))), "ticktext": list(labels), "showgrid": False}
+    ticks: axes.Axis = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": list(labels),
+        "showgrid": False,
+    }
     return axes.axis("", (-0.6, len(labels) - 0.4), **ticks) | more
 
 
@@ -138,7 +142,13 @@ def outcome_table(key: Key, result: Result) -> Table:
     runs = result.experiment.runs
     tallies = zip(key.gather(result.counts), key.gather(result.settled_counts), strict=True)
     rows = [
-        [*cells, f"{count:,}", f"{settled:,}", f"{count / runs:.1%}", interval_text(count, runs)]
+        [
+            *cells,
+            f"{count:,}",
+            f"{settled:,}",
+            percent(count / runs, True),
+            interval_text(count, runs),
+        ]
         for cells, (count, settled) in zip(group_cells(key), tallies, strict=True)
     ]
     header = ["Outcome", "Where", "Cost", "Runs", "Settled", "Share", "95% interval"]

@@ -127,7 +127,7 @@ CATALOGUE = {
     "six-hump-camel": Entry(
         "Six-hump camel",
         "(4 - 2.1*x^2 + x^4/3)*x^2 + x*y + (4*y^2 - 4)*y^2",
-        "Six minima at three depths. Noise lifts most runs out of a shallow one into the two deepest.",
+        "Six minima at three depths. Noise lifts most runs from a shallow one to the two deepest.",
         dict(
             view=(-2, 2, -1.5, 1.5), start=(1.7, 1.1), rate=0.01, beta=13, alpha=0.005, steps=1500
         ),
@@ -135,7 +135,7 @@ CATALOGUE = {
     "rastrigin": Entry(
         "Rastrigin",
         "20 + x^2 + y^2 - 10*cos(2*pi*x) - 10*cos(2*pi*y)",
-        "A bowl under 121 dimples. Noise draws runs towards the centre, but few find the very best.",
+        "A bowl under 121 dimples. Noise draws runs towards the centre, but few find the best.",
         dict(view=_square(5.12), start=(4, -3), rate=0.003, beta=100, alpha=0.002, steps=2500),
     ),
     "ackley": Entry(

@@ -132,7 +132,7 @@ export function barSpan(layer, to, i) {
 
 function percentText(share) {
   const finer = share < 0.0095 || (share > 0.99 && share < 1);
-  return share < 0.0005 ? "<0.1%" : share >= 0.9995 && share < 1 ? ">99.9%" : `${(100 * share).toFixed(finer ? 1 : 0)}%`;
+  return share < 0.0005 ? "<0.1%" : share >= 0.9995 && share < 1 ? ">99.9%" : `${(100 * (share + 1e-7)).toFixed(finer ? 1 : 0)}%`;
 }
 
 function paintBars(context, layer, { to, frame, scale, theme, label }) {

@@ -67,6 +67,10 @@ export class Panel {
     layout.font.size *= this.scale;
     for (const side of "lrtb") layout.margin[side] *= this.scale;
     for (const trace of data) if (trace.line?.width) trace.line.width *= this.scale;
+    // Plotly only lays out an axis that some trace uses.
+    for (const name of Object.keys(layout).filter((key) => /^[xy]axis\d/.test(key))) {
+      data.push({ type: "scatter", x: [], y: [], [name.slice(0, 5)]: name.replace("axis", "") });
+    }
     if (layout.scene) layout.scene.camera = cameraOf(this.plot) ?? layout.scene.camera;
     // On a touch screen a drag has to scroll the page.
     else if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;

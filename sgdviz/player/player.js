@@ -29,11 +29,12 @@ export class Player {
   /** Shows the packed scene. If several arrive during one drawing, only the last is drawn next. */
   show(bytes) {
     this.waiting = bytes;
+    this.root.toggleAttribute("data-drawing", true);
     this.queue = this.queue.then(() => {
       const next = this.waiting;
       this.waiting = null;
       return next && this.root.isConnected && this.draw(next);
-    }).catch(reportError);
+    }).catch(reportError).finally(() => this.root.toggleAttribute("data-drawing", Boolean(this.waiting)));
     return this.queue;
   }
 

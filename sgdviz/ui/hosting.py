@@ -6,6 +6,8 @@ import streamlit as st
 
 #: Set by `sgdviz --share`, or by hand for a server behind a proxy.
 SHARED = "SGDVIZ_SHARED"
+#: Set by `sgdviz --lessons`: a folder of the lecturer's own lessons.
+LESSONS = "SGDVIZ_LESSONS"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 

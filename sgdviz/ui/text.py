@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from sgdviz.figures.palette import DARK
+from sgdviz.figures.report import Report
 from sgdviz.figures.scene import Table
 
 
@@ -34,6 +35,17 @@ def verdict(sentence: str, reason: str = "") -> None:
         f'<p class="sgdviz-verdict" role="status"><strong>{html.escape(sentence)}</strong> '
         f"{html.escape(reason)}</p>"
     )
+
+
+def lead(report: Report) -> None:
+    """What stands between a page's title and its picture."""
+    equations(report.equations)
+    verdict(report.sentence, report.reason)
+
+
+def tables(report: Report) -> None:
+    for label, content in report.tables.items():
+        table(content, label)
 
 
 def equations(parts: Sequence[str]) -> None:

@@ -1,0 +1,8 @@
+"""Placeholder."""
+
+import click
+
+
+@click.command()
+def learn() -> None:
+    """Placeholder."""

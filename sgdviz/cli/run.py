@@ -1,0 +1,34 @@
+"""`sgdviz run`: an experiment's outcomes."""
+
+import json
+from typing import Any
+
+import click
+
+from sgdviz import exports
+from sgdviz.analysis import explain
+from sgdviz.analysis.simulation import simulate
+from sgdviz.cli.printing import print_table
+from sgdviz.experiment import Experiment
+from sgdviz.figures.histogram import outcome_table
+from sgdviz.figures.key import Key
+from sgdviz.jobs import finish
+
+
+@click.command()
+@click.argument("link")
+@click.option("--format", "kind", type=click.Choice(["table", "json", "csv"]), default="table")
+def run(link: str, kind: str) -> None:
+    """Print the outcomes of LINK, a URL or a query string. As csv: one row a run."""
+    result = simulate(Experiment.from_link(link))
+    summary = f"{explain.what_happened(result)} {explain.why(result)}".strip()
+    if kind == "csv":
+        click.echo(finish(exports.writing_csv(exports.final_positions(result))), nl=False)
+    elif kind == "json":
+        table: Any = result.outcomes.astype(object)
+        outcomes = table.where(table.notna(), None).to_dict("records")
+        whole = {"link": result.experiment.link(), "summary": summary, "success": result.success}
+        click.echo(json.dumps(whole | {"outcomes": outcomes}, indent=2))
+    else:
+        print_table(outcome_table(Key(result.landscape, result.counts), result))
+        click.echo(f"\n{summary}")

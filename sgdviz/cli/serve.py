@@ -1,0 +1,58 @@
+"""Starts the app's server."""
+
+import os
+import socket
+from pathlib import Path
+
+import click
+import segno
+import streamlit as st
+from streamlit.net_util import get_internal_ip
+
+from sgdviz.errors import InputError
+from sgdviz.ui import hosting, server
+
+_FIRST_PORT = 8501
+
+
+def _free_port(address: str, wanted: int | None) -> int:
+    for port in [wanted] if wanted else range(_FIRST_PORT, _FIRST_PORT + 100):
+        try:
+            socket.create_server((address, port)).close()
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        else:
+            return port
+    raise InputError("port", f"Cannot listen on {address}:{port} ({reason}); try another --port.")
+
+
+def _announce_sharing(address: str, port: int) -> str:
+    url = f"http://{get_internal_ip() if address == '0.0.0.0' else address}:{port}/"
+    click.echo(f"Sharing: anyone on this network can use the app, with no password, at {url}")
+    segno.make(url, micro=False).terminal(compact=True, border=2)
+    return url
+
+
+def serve(
+    port: int | None,
+    no_browser: bool,
+    share: bool,
+    address: str | None,
+    base_path: str,
+    lessons: Path | None,
+) -> None:
+    if address and not share:
+        raise InputError("address", "--address needs --share; without it the app is private.")
+    if lessons:
+        os.environ[hosting.LESSONS] = str(lessons.resolve())
+    address = address or ("0.0.0.0" if share else "127.0.0.1")
+    port = _free_port(address, port)
+    if share:
+        os.environ[hosting.SHARED] = _announce_sharing(address, port)
+    config = server.packaged_config() | {
+        "server.address": address,
+        "server.port": port,
+        "server.baseUrlPath": base_path.strip("/"),
+        **({"server.headless": True} if no_browser else {}),
+    }
+    st.App(server.run_shell, **server.APP_OPTIONS).run(config=config)

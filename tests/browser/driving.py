@@ -1,0 +1,197 @@
+"""Starts the app and drives it as a visitor would. The benchmarks use this too."""
+
+import contextlib
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+from sgdviz import links
+
+PATIENCE_MS = 90_000
+COMMAND = Path(sys.executable).with_name("sgdviz")
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def find_browser():
+    return next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+
+@contextlib.contextmanager
+def launched_browser():
+    with sync_playwright() as playwright:
+        # The flag gives WebGL, and so the 3-D surface, to a machine with no graphics card.
+        yield playwright.chromium.launch(
+            executable_path=find_browser(), args=["--enable-unsafe-swiftshader"]
+        )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Server:
+    """The app in a process of its own, started from an empty folder. Use it in a `with`."""
+
+    def __init__(self, *options, command=None, port=None, path="", **popen):
+        self.port = port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}/{path}"
+        self._command = command or [COMMAND, "--no-browser", "--port", str(self.port), *options]
+        self._popen = popen
+
+    def __enter__(self):
+        self._folder = tempfile.TemporaryDirectory()
+        self._log = Path(self._folder.name) / "log"
+        with self._log.open("w") as log:
+            options = {"cwd": self._folder.name, "stdout": log, "stderr": log} | self._popen
+            self.process = subprocess.Popen(self._command, **options)
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with contextlib.suppress(OSError), urllib.request.urlopen(f"{self.url}_stcore/health"):
+                return self
+            time.sleep(0.05)
+        self.process.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log()}")
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
+        self._folder.cleanup()
+
+    def log(self):
+        return self._log.read_text(encoding="utf-8")
+
+
+class Visitor:
+    """One browser profile. `page` is Playwright's; `faults` gathers what must never happen."""
+
+    def __init__(self, browser, url, size=(1366, 768), **options):
+        self.url = url
+        self.context = browser.new_context(viewport=dict(width=size[0], height=size[1]), **options)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.faults = []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.context.route(self._is_elsewhere, self._refuse)
+
+    def _is_elsewhere(self, url):
+        return url.startswith("http") and urlsplit(url).netloc != urlsplit(self.url).netloc
+
+    def _refuse(self, route):
+        self.faults.append(f"request to {route.request.url}")
+        route.abort()
+
+    def open(self, path=""):
+        """Go to a page, such as "compare" or "?cost=bowl", and wait for its picture or message."""
+        self.page.goto(self.url + path)
+        self.page.wait_for_selector("[data-shows], [data-testid=stAlert], .sgdviz-title")
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has ended, and stayed so, with every picture painted."""
+        self.page.evaluate("window.idleSince = null")
+        self.page.wait_for_function(
+            """() => {
+              const idle = document.querySelector('[data-test-script-state="notRunning"]')
+                && !document.querySelector('.sgdviz-player:not([data-shows]), [data-drawing]');
+              window.idleSince = idle ? window.idleSince ?? Date.now() : null;
+              return idle && Date.now() - window.idleSince > 300;
+            }"""
+        )
+        assert "Something went wrong" not in self.text()
+        return self
+
+    def text(self):
+        return self.page.locator("body").inner_text()
+
+    def address(self):
+        """The address bar's keys and values."""
+        return links.read(self.page.evaluate("location.href"))
+
+    def player(self, index=0):
+        return self.page.locator(".sgdviz-player").nth(index)
+
+    def panel(self, name):
+        return self.page.locator(f'[data-panel="{name}"] .sgdviz-picture')
+
+    def wait_to_show(self, **values):
+        """Wait until a painted picture's link has these values. In a key, __ stands for a dot."""
+        wanted = {key.replace("__", "."): links.as_text(value) for key, value in values.items()}
+        self.page.wait_for_function(
+            """wanted => {
+              const shown = document.querySelector('[data-shows]')?.dataset.shows;
+              const pairs = new URLSearchParams(shown);
+              return Object.entries(wanted).every(([key, text]) => pairs.get(key) === text);
+            }""",
+            arg=wanted,
+        )
+        return self.settle()
+
+    def box(self, label):
+        return self.page.get_by_role("textbox", name=label, exact=True)
+
+    def type(self, label, text):
+        self.box(label).fill(str(text))
+        self.box(label).press("Enter")
+        return self.settle()
+
+    def choose(self, label, option):
+        menu = self.page.get_by_role("combobox", name=label).first
+        menu.click()
+        menu.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).first.click()
+        return self.settle()
+
+    def toggle(self, label):
+        self.page.locator("[data-testid=stCheckbox]").get_by_text(label, exact=True).click()
+        return self.settle()
+
+    def verdict(self):
+        return self.page.locator(".sgdviz-verdict").first.inner_text()
+
+    def table(self, label):
+        """The rows of the table with this label, each as a dictionary by column."""
+        rows = self.page.get_by_role("region", name=label, exact=True).locator("tr")
+        head, *body = rows.evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.innerText))")
+        return [dict(zip(head, row, strict=True)) for row in body]
+
+    def pixel(self, panel, x, y, axes=("xaxis", "yaxis")):
+        """Where a point of a panel's data lies in the window, by Plotly's own arithmetic."""
+        self.panel(panel).scroll_into_view_if_needed()
+        return self.panel(panel).evaluate(
+            """(picture, [values, names]) => {
+              const layout = picture.querySelector('.sgdviz-plot')._fullLayout;
+              const { left, top } = picture.getBoundingClientRect();
+              return names.map((name, i) =>
+                [left, top][i] + layout[name]._offset + layout[name].d2p(values[i]));
+            }""",
+            [[x, y], axes],
+        )
+
+    def click_at(self, panel, x, y, axes=("xaxis", "yaxis")):
+        self.page.mouse.click(*self.pixel(panel, x, y, axes))
+        return self.settle()
+
+    def download(self, label):
+        """The bytes of an entry in the Export menu."""
+        entry = self.page.get_by_role("button", name=label)
+        if not entry.is_visible():
+            self.page.get_by_role("button", name="Export").click()
+            entry.wait_for()
+            self.settle()
+        with self.page.expect_download() as download:
+            entry.click()
+        return Path(download.value.path()).read_bytes()
