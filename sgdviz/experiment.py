@@ -192,6 +192,11 @@ class Experiment(Rule):
         return self.applies("batch")
 
     @property
+    def is_random(self) -> bool:
+        """Whether runs can differ from each other."""
+        return self.start == "random" or self.beta > 0 or self.is_sampled
+
+    @property
     def work(self) -> float:
         return super().work * (self.batch if self.is_sampled else 1)
 

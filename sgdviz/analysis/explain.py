@@ -5,7 +5,7 @@ import numpy as np
 from sgdviz.analysis.outcomes import MISSES, SETTLED_WITHIN
 from sgdviz.analysis.simulation import Result
 from sgdviz.landscapes.view import View
-from sgdviz.wording import count_of, letter, number, percent
+from sgdviz.wording import count_of, letter, number, percent, point
 
 
 def facts(result: Result) -> dict[str, float]:
@@ -59,9 +59,12 @@ def _too_fast(result: Result, minimum: int, rate: float) -> str:
     limit = result.experiment.stability_limit(float(curvature))
     if limit is None or rate < limit * (1 - 1e-9):
         return ""
-    whose = "this minimum's" if len(landscape.depths) == 1 else f"minimum {letter(minimum)}'s"
+    place = point(landscape.minima[:, minimum], landscape.view.width.min())
     relation = "above" if rate > limit * (1 + 1e-9) else "at"
-    return f"Rate {number(rate, 4)} is {relation} {whose} stability limit of {number(limit, 4)}"
+    return (
+        f"Rate {number(rate, 4)} is {relation} the stability limit of {number(limit, 4)} "
+        f"for the minimum at {place}"
+    )
 
 
 def _why_diverged(result: Result) -> str:

@@ -20,7 +20,7 @@ def axis(
 ) -> Axis:
     """`span` is in the data's units, on a log axis too. Layers need one: Plotly can't see them."""
     style: Axis = {
-        "title": {"text": plain(title), "standoff": 4},
+        "title": {"text": plain(title), "standoff": 4, "font": {"size": FONT["size"]}},
         "type": "log" if log else "linear",
         "color": MUTED,
         "gridcolor": GRID,
@@ -33,6 +33,7 @@ def axis(
         "exponentformat": "power",
         "fixedrange": True,
         "automargin": True,
+        "ticklabeloverflow": "allow",
     }
     if span is not None:
         style["range"] = [math.log10(end) if log else float(end) for end in span]
@@ -52,7 +53,7 @@ def layout(x: Axis, y: Axis, **more: Any) -> dict[str, Any]:
         "xaxis": x,
         "yaxis": y,
         "font": FONT | {"color": INK},
-        "margin": {"l": 52, "r": 14, "t": 6, "b": 38},
+        "margin": {"l": 52, "r": 18, "t": 6, "b": 38},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": False,

@@ -94,8 +94,7 @@ def _scene(
         "group": key.group_of[result.outcome[trails.runs]],
     }
     # Runs that all take the same path would pile up into one line, so it may as well be bold.
-    alike = experiment.start != "random" and not (experiment.beta or experiment.is_sampled)
-    faint = 1.0 if alike or followed else 0.22 if on_line else 0.5
+    faint = 1.0 if followed or not experiment.is_random else 0.22 if on_line else 0.5
     moving: list[Layer] = [Paths(**terrain.at(trails.positions), **style, opacity=faint, width=1)]
     extra: list[LegendEntry] = []
     if followed:

@@ -19,13 +19,11 @@ from sgdviz.wording import letter, number, percent, point
 
 
 def category_axis(labels: Sequence[str], **more: Any) -> axes.Axis:
-    """Names at 0, 1, 2, …"""
-    ticks: axes.Axis = {
-        "tickvals": list(range(len(labels))),
-        "ticktext": list(labels),
-        "showgrid": False,
-    }
-    return axes.axis("", (-0.6, len(labels) - 0.4), **ticks) | more
+    """Names at 0, 1, 2, … The misses are long beside letters, so the middle one steps down."""
+    names = [f"<br>{label}" if label in (REST, MISSES[1]) else label for label in labels]
+    ticks: axes.Axis = {"tickvals": list(range(len(labels))), "ticktext": names, "showgrid": False}
+    upright: axes.Axis = {"tickangle": 0} if MISSES[1] in labels else {}
+    return axes.axis("", (-0.6, len(labels) - 0.4), **ticks, **upright) | more
 
 
 def group_axis(key: Key) -> axes.Axis:
@@ -84,9 +82,9 @@ class Slots:
 def with_histogram_below(curve_layout: dict[str, Any], tallest: float) -> dict[str, Any]:
     """A curve's layout with room under it for bars on the same x axis, and the misses beside."""
     return curve_layout | {
-        "xaxis": curve_layout["xaxis"] | {"domain": [0, 0.85], "anchor": "y2"},
+        "xaxis": curve_layout["xaxis"] | {"domain": [0, 0.82], "anchor": "y2"},
         "yaxis": curve_layout["yaxis"] | {"domain": [0.42, 1]},
-        "xaxis2": category_axis(MISSES, domain=[0.87, 1], anchor="y2", tickangle=-50),
+        "xaxis2": category_axis(MISSES, domain=[0.84, 1], anchor="y2"),
         "yaxis2": axes.share_axis(tallest, domain=[0, 0.38], anchor="x"),
     }
 

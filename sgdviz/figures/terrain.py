@@ -105,6 +105,8 @@ class CurveTerrain(Terrain):
 
 class ContourTerrain(Terrain):
     name, title = "contours", "Landscape (darker is lower)"
+    #: A cost with steep walls gets a log scale, bent just enough to lift its median this high.
+    _median_level = 0.6
 
     def __init__(self, landscape: Landscape) -> None:
         super().__init__(landscape)
@@ -114,10 +116,9 @@ class ContourTerrain(Terrain):
             self._floor = float(low)  # A pole.
         self._room = float(high - self._floor) or 1.0
         typical = max((middle - self._floor) / self._room, 1e-30)
-        # A log scale, bent just enough to put the median height two thirds of the way up.
         softness = np.geomspace(1e-32, 100, 400)
         medians = np.log1p(typical / softness) / np.log1p(1 / softness)
-        self._softness = softness[np.abs(medians - (0.66 if typical < 0.2 else 0.5)).argmin()]
+        self._softness = softness[np.abs(medians - self._median_level).argmin()]
         self._x, self._y = landscape.view.axes(129)
         self._levels = self.level(landscape.heights[::2, ::2])
         self._draw()
@@ -154,6 +155,7 @@ class ContourTerrain(Terrain):
 
 class SurfaceTerrain(ContourTerrain):
     name, title = "surface", "Landscape (drag to turn)"
+    _median_level = 0.22  # More would sharpen round wells into spikes.
 
     def _draw(self) -> None:
         rings = {"show": True, "color": CONTOUR, "start": 0.03, "end": 1, "size": 1 / _LEVELS}
@@ -171,7 +173,10 @@ class SurfaceTerrain(ContourTerrain):
         shown = np.where(np.abs(costs) < 1e-6 * np.abs(costs[1]), 0, costs)
         height = {"tickvals": ticks.tolist(), "ticktext": [number(cost, 2) for cost in shown]}
         spans = (self.bounds[:2], self.bounds[2:], (0, 1))
-        titles = (*self.landscape.cost.formula.variables, "cost")
+        titles = (
+            *self.landscape.cost.formula.variables,
+            "cost" + " (log)" * bool(self._softness < 3),
+        )
         scene: dict[str, Any] = {
             f"{name}axis": {
                 "title": {"text": title},
@@ -187,7 +192,7 @@ class SurfaceTerrain(ContourTerrain):
         scene["zaxis"] |= height
         scene |= {
             "aspectratio": {"x": 1, "y": 1, "z": 0.5},
-            "camera": {"eye": {"x": -0.7, "y": -1.25, "z": 1.0}, "center": {"z": -0.18}},
+            "camera": {"eye": {"x": -0.6, "y": -1.25, "z": 1.15}, "center": {"z": -0.18}},
         }
         self.layout = axes.layout({}, {}, scene=scene, margin=dict.fromkeys("lrtb", 0))
         del self.layout["xaxis"], self.layout["yaxis"]

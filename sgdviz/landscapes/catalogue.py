@@ -47,7 +47,7 @@ CATALOGUE = {
         "Deep and narrow, shallow and wide",
         "x^2/10 - 1.5*exp(-30*(x + 1.5)^2) - exp(-(x - 1)^2)",
         "Deeper is not always likelier: the wide well catches most runs.",
-        dict(view=(-4, 4), start="random", rate=0.01, beta=12, alpha=0.005, steps=2000),
+        dict(view=(-4, 4), start="random", rate=0.01, beta=12, alpha=0.01, steps=2000),
     ),
     "gramacy-lee": Entry(
         "Gramacy–Lee",

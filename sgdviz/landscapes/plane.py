@@ -94,7 +94,7 @@ class Plane(Landscape):
         points = ends[:, np.unique(cells[0] * 1e5 + cells[1], return_index=True)[1]]
         far, near, nearest = (sign * self._rises(points, r) for r in (5e-4, 1e-6, 1e-9))
         wall = far.max(axis=0)
-        lowest = (far.min(axis=0) >= -1e-9 * wall) & (wall > 0)
+        lowest = (far.min(axis=0) >= -1e-9 * wall) & (wall > 1e-250)  # Less is underflow.
         # Towards a pole the cost keeps falling; at a minimum it levels off.
         lowest &= nearest.max(axis=0) <= 0.3 * wall
         lowest &= np.isfinite(near).all(axis=0)

@@ -65,15 +65,20 @@ export class Panel {
     const { data, layout } = this.figure();
     Object.assign(layout, this.size());
     layout.font.size *= this.scale;
+    for (const { title } of Object.values(layout)) if (title?.font) title.font.size *= this.scale;
     for (const side of "lrtb") layout.margin[side] *= this.scale;
     for (const trace of data) if (trace.line?.width) trace.line.width *= this.scale;
     // Plotly only lays out an axis that some trace uses.
     for (const name of Object.keys(layout).filter((key) => /^[xy]axis\d/.test(key))) {
       data.push({ type: "scatter", x: [], y: [], [name.slice(0, 5)]: name.replace("axis", "") });
     }
-    if (layout.scene) layout.scene.camera = cameraOf(this.plot) ?? layout.scene.camera;
-    // On a touch screen a drag has to scroll the page.
-    else if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
+    if (layout.scene) {
+      const { camera } = layout.scene; // It fits the height, so it steps back from a narrow panel.
+      for (const name of "xyz") camera.eye[name] *= Math.max(1, (1.3 * layout.height) / layout.width);
+      layout.scene.camera = cameraOf(this.plot) ?? camera;
+    } else if (matchMedia("(pointer: coarse)").matches) {
+      layout.dragmode = false; // On a touch screen a drag has to scroll the page.
+    }
     const isNew = !this.plot.on;
     await this.Plotly.react(this.plot, data, layout, CONFIG);
     onRender(this.plot, () => this.paint());

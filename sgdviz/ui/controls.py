@@ -1,7 +1,7 @@
 """One control for any setting, chosen from its knob. Bad input is answered right beside it."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
@@ -14,7 +14,8 @@ from sgdviz.ui.components import component
 from sgdviz.ui.hosting import is_shared
 
 Apply = Callable[[str], None]
-Width = Literal["stretch", "content"]
+Width = Literal["stretch", "content"] | int
+T = TypeVar("T")
 
 
 def is_offered(address: Address, key: str) -> bool:
@@ -23,11 +24,11 @@ def is_offered(address: Address, key: str) -> bool:
     return offered == "all" or key in offered.replace(" ", "").split(",")
 
 
-def _held(name: str, value: object, apply: Apply) -> dict[str, Any]:
+def held(name: str, value: T, apply: Callable[[T], None]) -> dict[str, Any]:
     """The arguments that make a Streamlit widget show `value` and report to `apply`."""
     if st.session_state.get(name) != value:
         st.session_state[name] = value
-    return {"key": name, "on_change": lambda: apply(links.as_text(st.session_state[name]))}
+    return {"key": name, "on_change": lambda: apply(st.session_state[name])}
 
 
 def _dial(name: str, knob: Number, shown: str, value: float, apply: Apply) -> None:
@@ -60,14 +61,16 @@ def widget(
     with st.container(gap="xxsmall", width=width):
         if isinstance(knob, Choice):
             labels = knob.options
-            held = _held(name, current, apply)
-            st.selectbox(label, list(labels), format_func=labels.__getitem__, help=help, **held)
+            state = held(name, current, apply)
+            st.selectbox(label, list(labels), format_func=labels.__getitem__, help=help, **state)
         elif isinstance(knob, Switch):
-            st.toggle(label, help=help, **_held(name, current == "1", apply))
+            st.toggle(
+                label, help=help, **held(name, current == "1", lambda on: apply(links.as_text(on)))
+            )
         elif isinstance(knob, Number) and knob.slider:
             _dial(name, knob, typed, float(current), apply)
         else:
-            st.text_input(label, help=help, **_held(name, typed, apply))
+            st.text_input(label, help=help, **held(name, typed, apply))
         if refusal:
             text.problem(refusal)
 
@@ -79,6 +82,16 @@ def control(form: Form[Any], key: str, knob: Knob | None = None, width: Width = 
     if (isinstance(value, Show) or key in value.pairs()) and is_offered(form.address, link_key):
         knob = knob or value.knob(key)
         widget(form.address, link_key, knob, value.text(key), form.editor(key), width)
+
+
+def preset_menu(
+    address: Address, presets: Mapping[str, str], current: str, label: str = "Preset"
+) -> None:
+    """A menu of links by title. `current` is the title of what is shown, or "" if it has none."""
+    if is_offered(address, "preset"):
+        titles = {title: title for title in presets} | ({} if current else {"": "Your own"})
+        knob = Choice(label, "", titles)
+        widget(address, "preset", knob, current, lambda title: address.go(presets[title]))
 
 
 def controls(form: Form[Any], *keys: str) -> None:

@@ -22,11 +22,11 @@ _LANDSCAPES = {
 }
 
 
-def cost_controls(form: Form[Experiment]) -> None:
+def cost_controls(form: Form[Experiment], without: Collection[str] = ()) -> None:
     """The catalogue, the formula, and a slider for each of its parameters."""
     experiment, address = form.value, form.address
     key = form.prefix + "cost"
-    if is_offered(address, key):
+    if is_offered(address, key) and "cost" not in without:
 
         def choose(name: str) -> None:
             form.edit("cost", form.value.entry.formula if name == _OWN else name)
@@ -37,7 +37,8 @@ def cost_controls(form: Form[Experiment]) -> None:
         formula = experiment.entry.formula
         widget(address, key, experiment.knob("cost"), formula, form.editor("cost"))
     with st.container(gap="xsmall"):
-        controls(form, *(PARAMETER + name for name in experiment.parameters), "batch")
+        keys = (*(PARAMETER + name for name in experiment.parameters), "batch")
+        controls(form, *(key for key in keys if key not in without))
 
 
 def rule_controls(form: Form[Any], without: Collection[str] = ()) -> None:
@@ -77,7 +78,7 @@ def experiment_controls(
     form: Form[Experiment], without: Collection[str] = (), reset_to: str = ""
 ) -> None:
     """Everything about an experiment, for a sidebar, less the link keys in `without`."""
-    cost_controls(form)
+    cost_controls(form, without)
     rule_controls(form, without)
     reset_and_reseed(form, reset_to)
     rows = [

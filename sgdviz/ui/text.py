@@ -39,7 +39,8 @@ def verdict(sentence: str, reason: str = "") -> None:
 
 def lead(report: Report) -> None:
     """What stands between a page's title and its picture."""
-    equations(report.equations)
+    if report.equations:
+        equations(report.equations)
     verdict(report.sentence, report.reason)
 
 
@@ -53,16 +54,20 @@ def equations(parts: Sequence[str]) -> None:
     st.markdown(" &emsp; ".join(f"${part.strip()}$" for part in parts))
 
 
+def _swatch(colour: str) -> str:
+    paint = html.escape(f"light-dark({colour}, {DARK.get(colour, colour)})")
+    return f'<i class="sgdviz-swatch" style="background: {paint}"></i>' if colour else ""
+
+
+def labelled_swatch(colour: str, label: str) -> None:
+    st.html(f"{_swatch(colour)}<strong>{html.escape(label)}</strong>")
+
+
 def table(content: Table, label: str) -> None:
     """`label` names the table for those who cannot see it."""
-
-    def swatch(colour: str) -> str:
-        paint = f"light-dark({colour}, {DARK.get(colour, colour)})"
-        return f'<i style="background: {html.escape(paint)}"></i>' if colour else ""
-
     head = "".join(f'<th scope="col">{html.escape(name)}</th>' for name in content.header)
     body = "".join(
-        f'<tr><th scope="row">{swatch(colour)}{html.escape(row[0])}</th>'
+        f'<tr><th scope="row">{_swatch(colour)}{html.escape(row[0])}</th>'
         + "".join(f"<td>{html.escape(cell)}</td>" for cell in row[1:])
         + "</tr>"
         for row, colour in zip(

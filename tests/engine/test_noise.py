@@ -1,0 +1,50 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from sgdviz import Experiment, simulate
+from sgdviz.engine.loop import descend
+from sgdviz.engine.noise import injected_noise
+from sgdviz.engine.optimizers import sgd
+
+
+def normals(runs, steps, weights=2, seed=0):
+    noises = injected_noise(np.ones_like, seed, np.asarray(runs), weights)
+    return np.array(list(itertools.islice(noises, steps)))
+
+
+def test_the_noise_is_standard_normal_out_to_its_tails():
+    draws = normals(np.arange(5000), 200).ravel()
+    assert stats.kstest(draws, "norm").pvalue > 0.01
+    assert (np.abs(draws) > 3.5).mean() == pytest.approx(2 * stats.norm.sf(3.5), rel=0.12)
+
+
+@pytest.mark.parametrize("axis", [0, 1, 2], ids=["steps", "weights", "runs"])
+@pytest.mark.parametrize("power", [1, 2])
+def test_neighbours_are_independent(axis, power):
+    draws = np.moveaxis(normals(np.arange(4096), 100), axis, 0) ** power
+    assert abs(np.corrcoef(draws[:-1].ravel(), draws[1:].ravel())[0, 1]) < 0.006
+
+
+def test_a_runs_noise_depends_on_the_seed_and_its_number_alone():
+    everyone = normals(np.arange(3000), 70)
+    np.testing.assert_array_equal(normals([5, 2500], 9), everyone[:9, :, [5, 2500]])
+    assert not np.array_equal(normals([5], 9, seed=1), everyone[:9, :, [5]])
+
+
+def test_settings_share_their_noise():
+    def drawn(**settings):
+        experiment = Experiment(cost="0*x", start=0, rate=1, **settings)
+        moves = -np.diff(simulate(experiment).path(7)[:, 0])
+        return (moves / experiment.amplitudes())[:20]
+
+    first = drawn(beta=1, alpha=0, runs=8, steps=20)
+    np.testing.assert_allclose(drawn(beta=30, alpha=0.1, runs=2000, steps=99), first, rtol=1e-6)
+
+
+def test_the_loop_takes_many_weights_with_a_rate_for_each():
+    rates = np.linspace(0.1, 0.9, 50)[:, None]
+    *_, w = descend(np.ones((50, 3)), np.copy, sgd(), [rates] * 4, itertools.repeat(None))
+    np.testing.assert_allclose(w, np.tile((1 - rates) ** 4, 3))
