@@ -12,7 +12,7 @@ from sgdviz.ui.export import experiment_files, export_menus
 from sgdviz.ui.navigation import carry
 from sgdviz.ui.player import player
 from sgdviz.ui.sidebar import experiment_controls
-from sgdviz.ui.work import compute
+from sgdviz.ui.work import compute, is_computed
 
 address = current_address()
 form, show = address.form(Experiment), address.form(Show)
@@ -21,7 +21,11 @@ experiment = form.value
 with st.sidebar:
     experiment_controls(form, reset_to=Experiment(cost=experiment.cost).link())
 
-seen = compute(exploring, experiment, show.value)
+# The prediction must not delay the picture, so the page is first drawn without it.
+predicts_later = show.value.predict and not is_computed(exploring, experiment, show.value)
+seen = compute(
+    exploring, experiment, show.value.replace(predict=False) if predicts_later else show.value
+)
 text.heading(experiment.entry.title, experiment.entry.teaches)
 text.lead(seen)
 experiment_player(form, show, seen)
@@ -41,3 +45,7 @@ player(seen.schedules, "schedules")
 with st.container(horizontal=True, gap="xsmall"):
     for name in ("compare", "tune", "annealing", "convergence", "search"):
         carry(name, experiment.link())
+
+if predicts_later:
+    compute(exploring, experiment, show.value)
+    st.rerun()

@@ -14,6 +14,9 @@ class Show(Settings):
     field: bool = setting(Switch("Gradient field", help="Arrows that point downhill."))
     critical: bool = setting(Switch("Critical points", help="Marks maxima and saddles."))
     surface: bool = setting(Switch("3-D", help="Drag to turn the surface."))
+    predict: bool = setting(
+        Switch("Prediction", help="The shares that the mathematics gives, with no sampling.")
+    )
     focus: str = setting(Text("Only runs that ended in", ""))
     follow: int = setting(
         Number("Follow run", -1, -1, MAX_RUNS - 1, whole=True, help="Its number, from 0.")

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -155,3 +155,12 @@ class Settings(BaseModel):
             return InputError(name, f"{quoted(key)} is not a setting; check its spelling.")
         given = values.get(name, error["input"])
         return InputError(name, f"{key} must be {cls.knobs()[name].expects}, not {quoted(given)}.")
+
+
+class HasLink(Protocol):
+    def link(self) -> str: ...
+
+
+def joint_link(*parts: HasLink) -> str:
+    """One link that holds all of these settings."""
+    return links.write({k: text for part in parts for k, text in links.read(part.link()).items()})

@@ -13,7 +13,9 @@ def facts(result: Result) -> dict[str, float]:
     runs, landscape = result.experiment.runs, result.landscape
     names = [f"share_{letter(k)}" for k in range(len(landscape.depths))] + list(MISSES)
     costs = np.nan_to_num(landscape.cost.value(result.final.T), nan=np.inf, posinf=np.inf)
+    start = () if result.experiment.start == "random" else result.experiment.start
     return dict(zip(names, (result.counts / runs).tolist(), strict=True)) | {
+        **dict(zip(("start_x", "start_y"), start, strict=False)),
         "success": result.success,
         "settled": float(result.settled.mean()),
         "settled_global": float((result.settled & result.succeeded).mean()),

@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.net_util import get_internal_ip
 
 from sgdviz.errors import InputError
+from sgdviz.lessons.library import lesson_paths, read_library
 from sgdviz.ui import hosting, server
 
 _FIRST_PORT = 8501
@@ -44,6 +45,10 @@ def serve(
     if address and not share:
         raise InputError("address", "--address needs --share; without it the app is private.")
     if lessons:
+        if not lesson_paths(lessons):
+            raise InputError("lessons", f"--lessons: {lessons} holds no file that ends in .toml.")
+        for fault in read_library(lessons).faults:
+            raise InputError("lessons", fault)
         os.environ[hosting.LESSONS] = str(lessons.resolve())
     address = address or ("0.0.0.0" if share else "127.0.0.1")
     port = _free_port(address, port)

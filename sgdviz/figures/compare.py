@@ -6,7 +6,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from sgdviz import links
 from sgdviz.analysis.film import PARTICLES, Film, Trails, filming, trailing
 from sgdviz.analysis.intervals import wilson
 from sgdviz.comparison import Comparison
@@ -22,7 +21,7 @@ from sgdviz.figures.terrain import terrain_of
 from sgdviz.jobs import Job, portion
 from sgdviz.knobs import Number
 from sgdviz.rule import MAX_RUNS
-from sgdviz.settings import Settings, setting
+from sgdviz.settings import Settings, joint_link, setting
 
 
 class CompareOptions(Settings):
@@ -150,7 +149,7 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
         grounds.setdefault((experiment.function, experiment.view), []).append(entrant)
     left = [_landscape_panel(group, number) for number, group in enumerate(grounds.values())]
     if len(grounds) == 1 and comparison.variants[0].dimensions == 1:
-        left.append(_position_panel(entrants, run))
+        left = [dataclasses.replace(left[0], weight=1.4), _position_panel(entrants, run)]
     tally = Tally(films, _key(entrants) if len(grounds) == 1 else None)
     right = [_outcomes_panel(entrants, tally), timelines.cost_panel(films, COLOURS)]
     columns = [left, right] if len(left) <= 2 else [left[::2], left[1::2], right]
@@ -161,7 +160,7 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
             columns=columns,
             widths=[1.15] * (len(columns) - 1) + [1],
             clock=max((film.steps for film in films), key=lambda steps: steps[-1]),
-            shows=links.write(comparison.pairs() | links.read(options.link())),
+            shows=joint_link(comparison, options),
         ),
         sentence=sentence,
         reason=reason,

@@ -39,14 +39,18 @@ def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
     )
 
 
+def cost_latex(experiment: Experiment) -> list[str]:
+    """The cost as it was read, and its parameters."""
+    parameters = [f"{name} = {_number(value)}" for name, value in experiment.parameters.items()]
+    return [*formula_latex(experiment.formula), *parameters]
+
+
 def experiment_latex(experiment: Experiment) -> list[str]:
-    """The cost as it was read, its parameters, and the rule."""
+    """The cost, then the rule."""
     variables = experiment.formula.variables
     weights = variables[0] if len(variables) == 1 else f"({', '.join(variables)})"
     gradient = r"\nabla C"
     if experiment.is_sampled:
         batch = rf"\tfrac{{1}}{{{experiment.batch}}} \sum_{{k \in \text{{batch}}}} "
         gradient = (batch if experiment.batch > 1 else "") + r"\nabla J_k"
-    parameters = [f"{name} = {_number(value)}" for name, value in experiment.parameters.items()]
-    cost = formula_latex(experiment.formula)
-    return [*cost, *parameters, *rule_latex(experiment, weights, gradient)]
+    return [*cost_latex(experiment), *rule_latex(experiment, weights, gradient)]

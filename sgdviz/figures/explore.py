@@ -9,6 +9,7 @@ import numpy as np
 from sgdviz.analysis import explain
 from sgdviz.analysis.film import PATHS, Film, Trails, filming, trailing
 from sgdviz.analysis.follow import Followed, following
+from sgdviz.analysis.prediction import Prediction, predicting
 from sgdviz.analysis.simulation import Result
 from sgdviz.display import Show
 from sgdviz.errors import InputError
@@ -61,7 +62,7 @@ def _particles(terrain: Terrain, key: Key, film: Film, focus: tuple[int, ...]) -
 
 
 def _bars(
-    key: Key, film: Film, ghost: Result | None
+    key: Key, film: Film, ghost: Result | None, prediction: Prediction | None
 ) -> tuple[list[Layer], list[LegendEntry], float]:
     """The histogram's layers, its legend and its tallest bar at the end."""
     slots, runs = histogram.Slots(key), film.experiment.runs
@@ -73,6 +74,10 @@ def _bars(
         layers += slots.bars(shares, widen=1.25, style="ghost", colours=[MUTED])
         legend.append(LegendEntry("pinned", MUTED, "□"))
         tallest = max(tallest, slots.tallest(shares))
+    if prediction:
+        layers += histogram.predicted_layers(key, film, prediction)
+        legend.append(LegendEntry("predicted", INK))
+        tallest = max(tallest, slots.tallest(prediction.shares[-1]))
     return layers, legend, tallest
 
 
@@ -83,6 +88,7 @@ def _scene(
     trails: Trails,
     followed: Followed | None,
     ghost: Result | None,
+    prediction: Prediction | None,
 ) -> Scene:
     result, experiment = film.result, film.experiment
     on_line = experiment.dimensions == 1
@@ -103,7 +109,7 @@ def _scene(
     else:
         moving.append(_particles(terrain, key, film, focus))
     layers, legend = overlays.dressed(terrain, key, experiment, show, moving)
-    bars, bar_legend, tallest = _bars(key, film, ghost)
+    bars, bar_legend, tallest = _bars(key, film, ghost, prediction)
     where = histogram.histogram_summary(key, result)
     which = f" that ended in {show.focus}" if focus else ""
     title = f"Run {followed.run}" if followed else f"Runs{which}" if focus else terrain.title
@@ -155,6 +161,11 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
     pinned = pinned_experiment(experiment, show)
     ghost = (yield from filming(pinned)).result if pinned else None
     key = Key(result.landscape, result.counts)
+    prediction, no_prediction = None, ""
+    try:
+        prediction = (yield from predicting(experiment)) if show.predict else None
+    except InputError as refusal:
+        no_prediction = str(refusal)
     trails, followed = film.trails, None
     if show.follow >= 0:
         followed = yield from following(experiment, min(show.follow, experiment.runs - 1))
@@ -165,11 +176,11 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
         if runs.size:
             trails = yield from trailing(experiment, tuple(runs.tolist()))
     return Exploration(
-        scene=_scene(film, key, show, trails, followed, ghost),
+        scene=_scene(film, key, show, trails, followed, ghost, prediction),
         sentence=explain.what_happened(result),
-        reason=explain.why(result),
+        reason=no_prediction or explain.why(result),
         equations=experiment_latex(experiment),
-        tables={"Outcomes": histogram.outcome_table(key, result)},
+        tables={"Outcomes": histogram.outcome_table(key, result, prediction)},
         facts=explain.facts(result),
         result=result,
         key=key,

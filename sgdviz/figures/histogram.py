@@ -8,19 +8,21 @@ import numpy as np
 from sgdviz.analysis.film import Film
 from sgdviz.analysis.intervals import wilson
 from sgdviz.analysis.outcomes import MISSES
+from sgdviz.analysis.prediction import Prediction
 from sgdviz.analysis.simulation import Result
 from sgdviz.arrays import Floats, Ints
 from sgdviz.figures import axes
 from sgdviz.figures.key import REST, Key
 from sgdviz.figures.layers import Bars, Curve, Layer
-from sgdviz.figures.palette import GREY
+from sgdviz.figures.palette import GREY, INK
 from sgdviz.figures.scene import Table
 from sgdviz.wording import letter, number, percent, point
 
 
 def category_axis(labels: Sequence[str], **more: Any) -> axes.Axis:
-    """Names at 0, 1, 2, … The misses are long beside letters, so the middle one steps down."""
-    names = [f"<br>{label}" if label in (REST, MISSES[1]) else label for label in labels]
+    """Names at 0, 1, 2, … Where the misses would touch, the middle one steps down."""
+    low = () if 3 < len(labels) < 6 else (REST, MISSES[1])
+    names = [f"<br>{label}" if label in low else label for label in labels]
     ticks: axes.Axis = {"tickvals": list(range(len(labels))), "ticktext": names, "showgrid": False}
     upright: axes.Axis = {"tickangle": 0} if MISSES[1] in labels else {}
     return axes.axis("", (-0.6, len(labels) - 0.4), **ticks, **upright) | more
@@ -89,19 +91,25 @@ def with_histogram_below(curve_layout: dict[str, Any], tallest: float) -> dict[s
     }
 
 
+def _fine_histogram(film: Film, shares: Floats, **style: Any) -> Curve:
+    edges = film.result.landscape.view.axes(shares.shape[1] + 1)[0]
+    outline = np.pad(np.repeat(shares, 2, axis=1), ((0, 0), (1, 1)))
+    return Curve(x=np.repeat(edges, 2), y=outline, at=film.steps, axes=("x", "y2"), **style)
+
+
 def spread_silhouette(film: Film) -> Curve:
     """A fine histogram of positions: it shows how far runs still are from their minima."""
-    edges = film.result.landscape.view.axes(film.spread.shape[1] + 1)[0]
-    shares = np.repeat(film.spread / film.experiment.runs, 2, axis=1)
-    return Curve(
-        x=np.repeat(edges, 2),
-        y=np.pad(shares, ((0, 0), (1, 1))),
-        at=film.steps,
-        axes=("x", "y2"),
-        colours=[GREY],
-        fill=True,
-        opacity=0.45,
-    )
+    shares = film.spread / film.experiment.runs
+    return _fine_histogram(film, shares, colours=[GREY], fill=True, opacity=0.45)
+
+
+def predicted_layers(key: Key, film: Film, prediction: Prediction) -> list[Layer]:
+    """A level across each bar and, on a line, the outline that the silhouette should have."""
+    style: dict[str, Any] = {"style": "tick", "colours": [INK], "labelled": False}
+    layers = Slots(key).bars(prediction.shares, widen=1.35, at=film.steps, **style)
+    if key.landscape.dimensions == 1:
+        layers.append(_fine_histogram(film, prediction.spread, width=1, opacity=0.6))
+    return layers
 
 
 def histogram_summary(key: Key, result: Result) -> str:
@@ -136,7 +144,7 @@ def group_cells(key: Key) -> list[list[str]]:
     return rows
 
 
-def outcome_table(key: Key, result: Result) -> Table:
+def outcome_table(key: Key, result: Result, prediction: Prediction | None = None) -> Table:
     runs = result.experiment.runs
     tallies = zip(key.gather(result.counts), key.gather(result.settled_counts), strict=True)
     rows = [
@@ -150,4 +158,8 @@ def outcome_table(key: Key, result: Result) -> Table:
         for cells, (count, settled) in zip(group_cells(key), tallies, strict=True)
     ]
     header = ["Outcome", "Where", "Cost", "Runs", "Settled", "Share", "95% interval"]
+    if prediction:
+        header.append("Predicted")
+        for row, share in zip(rows, key.gather(prediction.shares[-1]), strict=True):
+            row.append(percent(round(share, 4), True))
     return Table(header, rows, key.colours)

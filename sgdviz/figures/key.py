@@ -30,13 +30,15 @@ class Key:
         # Thin counts all rank alike, so that colours do not flicker while a setting moves.
         visits = np.where(counts[:minima] >= 0.02 * counts.sum(), counts[:minima], 0)
         ranked = np.lexsort((np.arange(minima), -visits, ~landscape.is_global))
-        shown = sorted(ranked[: len(COLOURS)].tolist())
-        spare = (colour for slot, colour in enumerate(COLOURS) if slot not in shown)
+        # A rest of one may as well keep its name.
+        named = minima if minima <= len(COLOURS) + 1 else len(COLOURS)
+        shown = sorted(ranked[:named].tolist())
+        spare = iter([*(colour for k, colour in enumerate(COLOURS) if k not in shown), GREY])
         self.groups = [
             Group(letter(k), COLOURS[k] if k < len(COLOURS) else next(spare), (k,), k)
             for k in shown
         ]
-        if rest := tuple(sorted(ranked[len(COLOURS) :].tolist())):
+        if rest := tuple(sorted(ranked[named:].tolist())):
             self.groups.append(Group(REST, GREY, rest))
         self.groups += [
             Group(kind, colour, (minima + index,))

@@ -76,6 +76,12 @@ class Cost:
         bends = [bend for slope in slopes for bend in expression.gradient(slope, self._inputs)]
         return Program([self._mean, *slopes, *bends], self.dimensions)
 
+    @functools.cached_property
+    def slope_program(self) -> Program:
+        """The value, then the gradient, for callers that bind it to a few points at a time."""
+        slopes = expression.gradient(self._mean, self._inputs)
+        return Program([self._mean, *slopes], self.dimensions)
+
     def gradient_program(self, dtype: DTypeLike = np.float64, sampled: bool = False) -> Program:
         """The gradient. When `sampled`, each example's weight follows the position as an input."""
         key = (np.dtype(dtype), sampled)

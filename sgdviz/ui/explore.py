@@ -38,9 +38,8 @@ def picture_tools(form: Form[Experiment], show: Form[Show], seen: Exploration) -
     """The layers, the followed run and the pin, for a horizontal container."""
     experiment, shown = form.value, show.value
     flat = not (shown.surface and experiment.dimensions == 2)
-    for key in (
-        ("basins", "field") * flat + ("critical",) + ("surface",) * (experiment.dimensions - 1)
-    ):
+    layers = ("basins", "field") * flat + ("critical",) + ("surface",) * (experiment.dimensions - 1)
+    for key in ("predict", *layers):
         control(show, key, replace(shown.knob(key), help=""), width="content")
     st.space("stretch")
     if shown.follow >= 0 or seen.key.outcomes_named(shown.focus):

@@ -1,6 +1,7 @@
 """Who the server is serving."""
 
 import os
+from pathlib import Path
 
 import streamlit as st
 
@@ -9,6 +10,10 @@ SHARED = "SGDVIZ_SHARED"
 #: Set by `sgdviz --lessons`: a folder of the lecturer's own lessons.
 LESSONS = "SGDVIZ_LESSONS"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def lessons_folder() -> Path | None:
+    return Path(folder) if (folder := os.environ.get(LESSONS)) else None
 
 
 def is_shared() -> bool:

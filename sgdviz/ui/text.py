@@ -15,7 +15,9 @@ def literal(text: str) -> str:
     """Text for anywhere that Streamlit reads Markdown, such as a label, with nothing read in it."""
     # Links, icons and emoji are found after escapes are undone; a word joiner breaks them up.
     text = re.sub(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)", "\u2060", text, flags=re.IGNORECASE)
-    return re.sub(r"([\\`*_{}\[\]<>#|~$&!]|^[-+=]|(?<=^\d)[.)])", r"\\\1", " ".join(text.split()))
+    return re.sub(
+        r"([\\`*_{}\[\]<>#|~$&!]|^[-+=]|(?<=\d)[.)](?= |$))", r"\\\1", " ".join(text.split())
+    )
 
 
 def problem(message: str) -> None:
@@ -29,12 +31,18 @@ def heading(title: str, intro: str = "") -> None:
     )
 
 
-def verdict(sentence: str, reason: str = "") -> None:
-    """The computed sentence that says what happened, and why."""
+def verdict(sentence: str, reason: str = "", tone: str = "") -> None:
+    """The computed sentence that says what happened, and why. The tone may be "good"."""
     st.html(
-        f'<p class="sgdviz-verdict" role="status"><strong>{html.escape(sentence)}</strong> '
+        f'<p class="sgdviz-verdict {tone}" role="status"><strong>{html.escape(sentence)}</strong> '
         f"{html.escape(reason)}</p>"
     )
+
+
+def paragraphs(prose: str) -> None:
+    """Plain text, in which a blank line starts a paragraph."""
+    parts = "".join(f"<p>{html.escape(part)}</p>" for part in re.split(r"\n\s*\n", prose))
+    st.html(f'<div class="sgdviz-prose">{parts}</div>')
 
 
 def lead(report: Report) -> None:

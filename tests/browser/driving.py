@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from sgdviz import links
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 COMMAND = Path(sys.executable).with_name("sgdviz")
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 expect.set_options(timeout=PATIENCE_MS)

@@ -9,7 +9,8 @@ CAMERA = "picture => picture.querySelector('.sgdviz-plot')._fullLayout.scene._sc
 X_RANGE = "picture => picture.querySelector('.sgdviz-plot')._fullLayout.xaxis.range"
 #: The mean place of what the canvas has painted, in the window.
 INK_CENTRE = """picture => {
-  const canvas = picture.querySelector('.sgdviz-canvas'), { left, top } = canvas.getBoundingClientRect();
+  const canvas = picture.querySelector('.sgdviz-canvas');
+  const { left, top } = canvas.getBoundingClientRect();
   const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
   let [x, y, sum] = [0, 0, 0];
   for (let i = 0; i < data.length / 4; i++) {

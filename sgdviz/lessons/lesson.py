@@ -1,0 +1,120 @@
+"""What a lesson file holds. docs/teaching.md describes the format."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstraints
+
+from sgdviz import links
+from sgdviz.errors import InputError, quoted
+from sgdviz.lessons.facts import Condition, Facts, read_condition, with_numbers
+from sgdviz.lessons.setups import PAGES, Setup
+
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+_Condition = Annotated[Condition, PlainValidator(read_condition)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class Prediction(_Table):
+    question: _Text
+    choices: Annotated[tuple[_Text, ...], Field(min_length=2, max_length=6)]
+    #: The right choice, counted from 1.
+    answer: Annotated[int, Field(ge=1)]
+    #: What the engine must give for that answer to be true.
+    because: tuple[_Condition, ...] = ()
+
+
+class Challenge(_Table):
+    goal: _Text
+    #: Link keys that differ from the lesson's own at the challenge's start.
+    start: str = ""
+    #: The link keys that a student may change.
+    controls: Annotated[tuple[str, ...], Field(min_length=1, max_length=6)]
+    met_when: Annotated[tuple[_Condition, ...], Field(min_length=1)]
+    #: A line that says how near the student is.
+    status: str = ""
+    hint: str = ""
+    #: Values of the controls that meet the challenge.
+    solution: str = ""
+
+
+class Lesson(_Table):
+    format: Literal[1] = 1
+    title: _Text
+    source: str = ""
+    page: str = "explore"
+    link: _Text
+    setup: _Text
+    explanation: _Text
+    prediction: Prediction
+    challenge: Challenge
+
+
+class LessonFile:
+    """A lesson that has been checked. Any fault in it is named by file and field."""
+
+    def __init__(self, file: str, lesson: Lesson) -> None:
+        self.file, self.lesson = file, lesson
+        with self._blaming("page"):
+            if lesson.page not in PAGES:
+                raise ValueError(f"must be one of {', '.join(PAGES)}, not {quoted(lesson.page)}")
+        with self._blaming("prediction.answer"):
+            if lesson.prediction.answer > (count := len(lesson.prediction.choices)):
+                raise ValueError(f"must be the number of a choice, from 1 to {count}")
+
+    @contextlib.contextmanager
+    def _blaming(self, field: str) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            raise fault(self.file, field, str(error)) from None
+
+    def check_links(self) -> None:
+        self.demonstration()
+        start = self.attempt({})
+        with self._blaming("challenge.controls"):
+            for key in self.lesson.challenge.controls:
+                start.owner(key)
+        with self._blaming("challenge.solution"):
+            solution = links.read(self.lesson.challenge.solution)
+            for key in solution.keys() - set(self.lesson.challenge.controls):
+                raise ValueError(f"changes {quoted(key)}, which is not among the controls")
+            self.attempt(solution)
+
+    def demonstration(self) -> Setup:
+        with self._blaming("link"):
+            return Setup.from_pairs(self.lesson.page, links.read(self.lesson.link))
+
+    def attempt(self, changes: Mapping[str, str]) -> Setup:
+        """The challenge after a student's changes. Only those to its controls count."""
+        lesson = self.lesson
+        with self._blaming("challenge.start"):
+            pairs = links.read(lesson.link) | links.read(lesson.challenge.start)
+            Setup.from_pairs(lesson.page, pairs)
+        allowed = {key: text for key, text in changes.items() if key in lesson.challenge.controls}
+        return Setup.from_pairs(lesson.page, pairs | allowed)
+
+    def explanation(self, facts: Facts) -> str:
+        """Refused if the engine contradicts the stated answer, which would teach a wrong thing."""
+        with self._blaming("prediction.because"):
+            for condition in self.lesson.prediction.because:
+                if not condition.holds(facts):
+                    found = f"{condition.fact} = {facts[condition.fact]:.4g}"
+                    raise ValueError(f"does not hold, as the experiment gives {found}")
+        with self._blaming("explanation"):
+            return with_numbers(self.lesson.explanation, facts)
+
+    def judge(self, facts: Facts) -> tuple[bool, str]:
+        """Whether the challenge is met, and its status line."""
+        with self._blaming("challenge.met_when"):
+            verdicts = [condition.holds(facts) for condition in self.lesson.challenge.met_when]
+        with self._blaming("challenge.status"):
+            return all(verdicts), with_numbers(self.lesson.challenge.status, facts)
+
+
+def fault(file: str, field: str, reason: str) -> InputError:
+    return InputError(field, f"{file}, {field}: {reason.rstrip('.')}.")
