@@ -1,1 +1,93 @@
-"""Placeholder."""
+"""Search for every minimum without noise, and race the methods against Langevin search."""
+
+import contextlib
+import functools
+
+import streamlit as st
+
+from sgdviz.errors import InputError
+from sgdviz.experiment import Experiment
+from sgdviz.figures.race import race_report, race_times
+from sgdviz.figures.search import searching
+from sgdviz.search import export
+from sgdviz.search.options import Search
+from sgdviz.search.presets import DEFAULT, PRESETS, preset_title
+from sgdviz.ui import sidebar, text
+from sgdviz.ui.address import current_address
+from sgdviz.ui.controls import control, controls, is_offered, preset_menu
+from sgdviz.ui.export import File, csv_file, export_menus
+from sgdviz.ui.navigation import carry
+from sgdviz.ui.player import player
+from sgdviz.ui.work import check_work, compute
+
+INTROS = {
+    "descent-ascent": "There is a valley behind every hill: go down, climb the next hill, and go "
+    "down again.",
+    "tunneling": "Go through the hill: find a point as low as the best minimum so far, and "
+    "descend from there.",
+    "multistart": "The simplest global search: descend from one random start after another.",
+}
+TOO_LONG = "The race would take too long here; lower the budget or the seeds in the race."
+
+address = current_address()
+form, options = address.form(Experiment, DEFAULT), address.form(Search)
+experiment, search = form.value, options.value
+
+with st.sidebar:
+    preset_menu(address, PRESETS, preset_title(experiment, search))
+    sidebar.cost_controls(form)
+    control(options, "method")
+    if experiment.dimensions == 2:
+        controls(options, "nudge", "angle")
+    control(options, "budget")
+    sidebar.reset_and_reseed(form)
+    sidebar.more_controls(form, ("start", "view"), ("seed",))
+    if any(is_offered(address, key) for key in ("page.seeds", "beta", "alpha", "rate")):
+        with st.expander("Race settings"):
+            control(options, "seeds")
+            st.caption("The rule for Langevin search. Plain descent is the same with no noise.")
+            sidebar.rule_controls(form)
+            control(form, "noise")
+
+seen = compute(searching, experiment, search)
+text.heading("Global search", f"{INTROS[search.method]} The methods race below.")
+text.lead(seen)
+player(seen.scene, "search-player", functools.partial(sidebar.move_start, form))
+
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    carry("explore", experiment.link())
+    st.space("stretch")
+    files: dict[str, File] = {
+        "Minima (CSV)": csv_file("minima", export.table, "minima", experiment, search),
+        "Walk (CSV)": csv_file("walk", export.table, "path", experiment, search),
+        "Python script": ("sgdviz_search.py", functools.partial(export.script, experiment, search)),
+    }
+    with contextlib.suppress(InputError):  # The race itself says why, below.
+        check_work(search.race_work)
+        files["Race (CSV)"] = csv_file("race", race_times, experiment, search)
+    export_menus(seen.scene, experiment.entry.formula, seen.sentence, files)
+
+# The race is slow, so it keeps a place here and is run once all else is on the page.
+st.subheader("The race", anchor=False)
+st.caption(
+    "Every method gets the same budget and the same starts, except that descent/ascent begins at "
+    "the view's left end or corner. One evaluation is one point at which a method asks for the "
+    "cost, its gradient or both. A seed that fails is charged the whole budget."
+)
+track = st.container()
+st.subheader("What the walk found", anchor=False)
+text.table(seen.tables["Minima in the order found"], "Minima in the order found")
+st.subheader("The analytic route", anchor=False)
+st.caption(
+    "Solve ∇C = 0 over the whole view, then read the Hessian's eigenvalues: all positive at a "
+    "minimum, all negative at a maximum, and mixed at a saddle. The walks never see this table."
+)
+text.table(seen.tables["Critical points"], "Critical points")
+
+with track:
+    check_work(search.race_work, "seeds", TOO_LONG)
+    race = compute(race_report, experiment, search)
+    text.verdict(race.sentence, race.reason)
+    if race.tables:
+        player(race.scene, "race-player")
+        text.tables(race)

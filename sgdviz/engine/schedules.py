@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -54,12 +55,45 @@ def logarithmic_cooling(t: Floats, beta: float, alpha: float) -> Floats:
     return beta / np.sqrt(np.log(np.e + alpha * t))
 
 
+class Tail(NamedTuple):
+    """How a schedule ends: as scale / t^power, or round that on average if it `swings`.
+
+    A scale of 0 is a schedule that dies faster than any power. A power of None is one that falls
+    to 0 more slowly than any.
+    """
+
+    scale: float
+    power: float | None = 0
+    swings: bool = False
+
+    @property
+    def sum_is_infinite(self) -> bool:
+        return self.scale > 0 and (self.power or 0) <= 1
+
+    @property
+    def squares_sum_is_finite(self) -> bool:
+        return self.scale == 0 or (self.power or 0) > 0.5
+
+
+def _geometric_tail(first: float, factor: float) -> Tail:
+    return Tail(first if factor == 1 else 0)
+
+
+def _restarts_tail(first: float, period: int, growth: int, floor: float) -> Tail:
+    never_falls = first == floor or period == growth == 1
+    return Tail(first) if never_falls else Tail((first + floor) / 2, swings=True)
+
+
 @dataclass(frozen=True)
 class ScheduleKind:
-    """`latex` is the value at step t, with each <setting> to be filled in."""
+    """`latex` is the value at step t, with each <setting> to be filled in.
+
+    `tail` takes the settings that `values` does, and decides the convergence theorems' conditions.
+    """
 
     label: str
     values: Callable[..., Floats]
+    tail: Callable[..., Tail]
     latex: str
     knobs: Mapping[str, Number] = field(default_factory=dict)
 
@@ -73,10 +107,11 @@ _FLOOR = Number("Floor", 0, 0, 1e6, slider=(1e-6, 1), log=True, help="The rate a
 _COSINE = r"<floor> + (<rate> - <floor>)\,\tfrac{1 + \cos(\pi %s)}{2}"
 
 SCHEDULES = {
-    "constant": ScheduleKind("Constant", constant, "<rate>"),
+    "constant": ScheduleKind("Constant", constant, Tail, "<rate>"),
     "power": ScheduleKind(
         "Power decay",
         power_decay,
+        lambda first, power, t0: Tail(first * t0**power, power),
         r"<rate>\,/\,(1 + t/<t0>)^{<power>}",
         {
             "power": Number("Power p", 1, 0, 10, slider=(0, 2), help="Late on, ε falls as 1/tᵖ."),
@@ -88,12 +123,14 @@ SCHEDULES = {
     "exponential": ScheduleKind(
         "Exponential decay",
         exponential_decay,
+        lambda first, gamma: _geometric_tail(first, gamma),
         r"<rate> \cdot <gamma>^{\,t}",
         {"gamma": Number("Factor γ", 0.995, 0, 1, (0.9, 1), help="Each step multiplies ε by γ.")},
     ),
     "step": ScheduleKind(
         "Step decay",
         step_decay,
+        lambda first, drop, every: _geometric_tail(first, drop),
         r"<rate> \cdot <drop>^{\lfloor t/<every> \rfloor}",
         {
             "drop": Number("Drop", 0.5, 0, 1, (0, 1), help="Each drop multiplies ε by this."),
@@ -103,12 +140,14 @@ SCHEDULES = {
     "cosine": ScheduleKind(
         "Cosine",
         cosine,
+        lambda first, period, floor: Tail(floor),
         _COSINE % r"\min(t/<period>,\,1)",
         {"period": _PERIOD, "floor": _FLOOR},
     ),
     "restarts": ScheduleKind(
         "Warm restarts",
         restarts,
+        _restarts_tail,
         _COSINE % r"\,t_i/T_i" + r",\quad T_i = <period> \cdot <growth>^{\,i}",
         {
             "period": _PERIOD,
@@ -121,8 +160,16 @@ SCHEDULES = {
 }
 
 COOLINGS = {
-    "exponential": ScheduleKind("Exponential", exponential_cooling, r"<beta>\,e^{-<alpha>\,t}"),
+    "exponential": ScheduleKind(
+        "Exponential",
+        exponential_cooling,
+        lambda beta, alpha: Tail(0 if alpha else beta),
+        r"<beta>\,e^{-<alpha>\,t}",
+    ),
     "logarithmic": ScheduleKind(
-        "Logarithmic", logarithmic_cooling, r"<beta>\,/\sqrt{\log(e + <alpha>\,t)}"
+        "Logarithmic",
+        logarithmic_cooling,
+        lambda beta, alpha: Tail(beta, None if alpha else 0),
+        r"<beta>\,/\sqrt{\log(e + <alpha>\,t)}",
     ),
 }

@@ -1,0 +1,222 @@
+"""A map of two settings: its cells, the frontier of success against speed, and its best cell."""
+
+import functools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import Field
+
+from sgdviz.analysis.sweeps import SCORE, Scores, batches, cell_at, numeric_settings, scoring
+from sgdviz.arrays import Ints
+from sgdviz.errors import InputError, quoted
+from sgdviz.experiment import Experiment
+from sgdviz.jobs import Job, portion, remembered
+from sgdviz.knobs import Number, Text
+from sgdviz.settings import Commas, Settings, setting
+
+#: The map is computed in this many stages, and one more confirms its best cell.
+STAGES = 6
+SHORTLIST = 5
+#: Runs for the shortlist's second try and for the winner's third, in multiples of a cell's.
+_RETRY_RUNS, _FINAL_RUNS = 4, 10
+
+_End = Annotated[float, Field(ge=-1e15, le=1e15)]
+_Range = Literal["auto"] | Annotated[tuple[_End, _End], Commas]
+_RANGE = Text(
+    "From, to",
+    "auto",
+    "two numbers such as 0.002, 0.2, or auto",
+    "Two numbers. With auto, the map surrounds the setting's value below.",
+)
+
+
+class Tuning(Settings):
+    """The Tune page's own options."""
+
+    prefix: ClassVar[str] = "page."
+
+    x: str = setting(Text("Across", "alpha"))
+    x_range: _Range = setting(_RANGE)
+    y: str = setting(Text("Up", "beta"))
+    y_range: _Range = setting(_RANGE)
+    size: int = setting(Number("Cells a side", 16, 2, 30, whole=True))
+    runs: int = setting(Number("Runs a cell", 200, 10, 100_000, whole=True))
+
+    def check(self) -> None:
+        if self.x == self.y:
+            raise InputError("y", "page.x and page.y must be two different settings.")
+        for name, ends in (("x_range", self.x_range), ("y_range", self.y_range)):
+            if ends != "auto" and not ends[0] < ends[1]:
+                raise InputError(name, f"page.{name} must give its low end first.")
+
+    def edited(self, texts: Mapping[str, str]) -> Self:
+        """Another setting needs another range; choosing the other axis's setting swaps the two."""
+        now, changes = self.pairs(), dict(texts)
+        for one, other in ("xy", "yx"):
+            if texts.get(one) == now[other]:
+                changes |= {other: now[one], f"{other}_range": now[f"{one}_range"]}
+                changes[f"{one}_range"] = now[f"{other}_range"]
+            elif texts.get(one, now[one]) != now[one]:
+                changes.setdefault(f"{one}_range", "auto")
+        return super().edited(changes)
+
+
+class Side(NamedTuple):
+    """One axis of the map."""
+
+    key: str
+    label: str
+    values: tuple[float, ...]
+
+
+def mappable(experiment: Experiment) -> dict[str, str]:
+    """The link keys that an axis can show, and their labels."""
+    keys = (key for key in numeric_settings(experiment) if key not in ("runs", "seed"))
+    return {key: experiment.knob(key).label for key in keys}
+
+
+def _surrounding(experiment: Experiment, key: str) -> tuple[float, ...]:
+    """The range that "auto" stands for. Links rely on it, so it must not change."""
+    knob, value = experiment.knob(key), experiment.flat_values()[key]
+    if not isinstance(knob, Number):
+        return experiment.view
+    if key == "beta":
+        return 0, min(3 * value, knob.high) or 15
+    if key == "steps":
+        return max(value / 10, 1), max(value, 10)
+    if knob.log and value > 0:
+        return max(value / 10, knob.low), min(value * 10, knob.high)
+    return knob.slider or (0, experiment.steps)
+
+
+def _side(experiment: Experiment, name: str, key: str, ends: _Range, size: int) -> Side:
+    if key not in (known := mappable(experiment)):
+        message = f"This experiment has no setting {quoted(key)} to map; for page.{name} choose "
+        raise InputError(name, message + f"one of {', '.join(known)}.")
+    low, high = _surrounding(experiment, key) if ends == "auto" else ends
+    knob = experiment.knob(key)
+    if isinstance(knob, Number) and not knob.low <= low <= high <= knob.high:
+        message = f"page.{name}_range must lie within what {key} can be: {knob.expects}."
+        raise InputError(f"{name}_range", message)
+    is_log = low > 0 and high >= 9.999 * low
+    values = np.geomspace(low, high, size) if is_log else np.linspace(low, high, size)
+    # Each value keeps the digits that tell it from its neighbours, so that links read well.
+    gaps = np.maximum(np.gradient(values), 1e-300)
+    digits = [0 if getattr(knob, "whole", False) else 1 - math.floor(math.log10(g)) for g in gaps]
+    rounded = [round(value, count) for value, count in zip(values.tolist(), digits, strict=True)]
+    if isinstance(knob, Number):
+        rounded = [min(max(value, knob.low), knob.high) for value in rounded]
+    return Side(key, known[key], tuple(dict.fromkeys(value + 0.0 for value in rounded)))
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Cells are numbered row by row from the bottom left."""
+
+    experiment: Experiment
+    x: Side
+    y: Side
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.y.values), len(self.x.values)
+
+    def values(self, cell: int) -> tuple[float, float]:
+        row, column = divmod(cell, self.shape[1])
+        return self.x.values[column], self.y.values[row]
+
+    def cell(self, cell: int) -> Experiment:
+        x, y = self.values(cell)
+        return cell_at(self.experiment, {self.x.key: x, self.y.key: y})
+
+    def nearest(self, column: float, row: float) -> int:
+        """The cell under a point of the picture, whose axes count cells."""
+        place = np.rint(np.nan_to_num([row, column])).clip(0, np.subtract(self.shape, 1))
+        return int(place[0] * self.shape[1] + place[1])
+
+    @property
+    def work(self) -> float:
+        """An upper bound on the updates that the map and its confirmation take."""
+        heaviest = self.experiment
+        for side in (self.x, self.y):
+            if side.key in ("steps", "batch"):
+                heaviest = cell_at(heaviest, {side.key: side.values[-1]})
+        return heaviest.work * (math.prod(self.shape) + SHORTLIST * _RETRY_RUNS + _FINAL_RUNS)
+
+
+@functools.lru_cache(maxsize=64)
+def grid_of(experiment: Experiment, options: Tuning) -> Grid:
+    return Grid(
+        experiment.replace(runs=options.runs),
+        _side(experiment, "x", options.x, options.x_range, options.size),
+        _side(experiment, "y", options.y, options.y_range, options.size),
+    )
+
+
+@remembered
+def _staging(grid: Grid) -> Job[list[Ints]]:
+    """The cells of each stage, with those that share a loop kept together."""
+    cells = []
+    for cell in range(math.prod(grid.shape)):
+        cells.append(grid.cell(cell))
+        yield 0
+    return np.array_split(np.concatenate(batches(cells)), STAGES)
+
+
+@remembered
+def mapping(grid: Grid, stages: int) -> Job[Scores]:
+    """Each cell's score after so many stages; NaN for the cells still to come."""
+    if not stages:
+        return np.full(math.prod(grid.shape), np.nan, SCORE)
+    before = 1 - 1 / stages
+    scores = (yield from portion(mapping(grid, stages - 1), 0, before)).copy()
+    cells = (yield from portion(_staging(grid), before, before))[stages - 1]
+    scores[cells] = yield from portion(scoring([grid.cell(c) for c in cells.tolist()]), before, 1)
+    return scores
+
+
+def frontier(scores: Scores) -> Ints:
+    """The cells that no other beats on both success and steps, from the quickest up."""
+    order = np.lexsort((-scores["success"], scores["settling_steps"]))
+    order = order[np.isfinite(scores["settling_steps"][order])]
+    record = np.maximum.accumulate(scores["success"][order])
+    return order[np.diff(record, prepend=0) > 0]
+
+
+def ranking(scores: Scores) -> Ints:
+    """Best first: cells that succeed at all and settle, then by success, then by speed."""
+    steps = np.nan_to_num(scores["settling_steps"], nan=np.inf)
+    useful = np.isfinite(steps) & (scores["success"] > 0)
+    return np.lexsort((steps, -scores["success"], ~useful))
+
+
+class Advice(NamedTuple):
+    #: The map's best cells, and their scores on a second seed.
+    shortlist: Ints
+    retried: Scores
+    #: The winner of that second try, as it was run on a third seed, and its score there.
+    cell: int
+    experiment: Experiment
+    score: np.void
+
+
+def advising(grid: Grid, scores: Scores) -> Job[Advice | None]:
+    """The best of many noisy scores flatters its cell, so the figure quoted is a fresh one."""
+
+    def afresh(cell: int, turn: int, times: int) -> Experiment:
+        seed = (grid.experiment.seed + turn) % 2**32
+        return grid.cell(cell).replace(seed=seed, runs=times * grid.experiment.runs)
+
+    shortlist = ranking(scores)[:SHORTLIST]
+    shortlist = shortlist[scores["success"][shortlist] > 0]
+    if not shortlist.size:
+        return None
+    again = [afresh(cell, 1, _RETRY_RUNS) for cell in shortlist.tolist()]
+    retried = yield from portion(scoring(again), 0, 0.7)
+    winner = int(shortlist[ranking(retried)[0]])
+    final = afresh(winner, 2, _FINAL_RUNS)
+    (score,) = yield from portion(scoring([final]), 0.7, 1)
+    return Advice(shortlist, retried, winner, final, score)

@@ -1,0 +1,42 @@
+"""The theorems' hypotheses as tables and a sentence."""
+
+from collections.abc import Sequence
+
+from sgdviz.analysis.hypotheses import Check
+from sgdviz.figures.palette import ALARM, COLOURS, GREY
+from sgdviz.figures.scene import Table
+
+_SIGNS = {"holds": "✓ yes", "seems": "✓ seems so", "fails": "✗ no", "unknown": "? unknown"}
+_COLOURS = {"holds": COLOURS[2], "seems": COLOURS[2], "fails": ALARM, "unknown": GREY}
+_PROMISES = {1: "w → w*", 2: "∇C → 0"}
+
+
+def covers(checks: Sequence[Check], theorem: int) -> bool:
+    return all(check.passed for check in checks if theorem in check.theorems)
+
+
+def promise(checks: Sequence[Check]) -> str:
+    """What the theorems say of the experiment."""
+    for theorem, promised in _PROMISES.items():
+        if covers(checks, theorem):
+            return f"Theorem {theorem} seems to apply, so {promised}."
+    # For each theorem, the first hypothesis in its way.
+    first = (next(c for c in checks if n in c.theorems and not c.passed) for n in _PROMISES)
+    blockers = list(dict.fromkeys(first))
+    told = " and ".join(f"“{check.statement}”" for check in blockers)
+    if any(check.verdict == "unknown" for check in blockers):
+        return f"Neither theorem is seen to apply: they need {told}."
+    return f"Neither theorem applies: {told} fail{'s' * (len(blockers) == 1)}."
+
+
+def checklist(checks: Sequence[Check]) -> Table:
+    rows = [
+        (check.statement, ", ".join(map(str, check.theorems)), _SIGNS[check.verdict])
+        for check in checks
+    ]
+    return Table(("Hypothesis", "Theorem", "Met?"), rows, [_COLOURS[c.verdict] for c in checks])
+
+
+def evidence(checks: Sequence[Check]) -> Table:
+    rows = [(check.statement, _SIGNS[check.verdict], check.why) for check in checks]
+    return Table(("Hypothesis", "Met?", "Why"), rows, [_COLOURS[c.verdict] for c in checks])

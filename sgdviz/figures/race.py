@@ -1,0 +1,119 @@
+"""The picture of the race: each method's chance of having found a global minimum."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sgdviz.analysis.intervals import wilson
+from sgdviz.experiment import Experiment
+from sgdviz.exports import frame
+from sgdviz.figures import axes
+from sgdviz.figures.layers import Curve, Layer
+from sgdviz.figures.palette import COLOURS, INK, MUTED
+from sgdviz.figures.report import Report
+from sgdviz.figures.scene import LegendEntry, Panel, Scene, Table
+from sgdviz.jobs import Job
+from sgdviz.search.options import Search
+from sgdviz.search.outsiders import OUTSIDERS
+from sgdviz.search.race import RACERS, Race, racing
+from sgdviz.settings import joint_link
+from sgdviz.wording import number, percent
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COLOURS = dict(
+    zip(RACERS, (*(COLOURS[k] for k in (1, 3, 0, 2)), INK, COLOURS[6], MUTED), strict=True)
+)
+
+
+def _whole(value: float) -> str:
+    return f"{value:,.0f}" if np.isfinite(value) else "–"
+
+
+def _staircase(race: Race, racer: str) -> Layer:
+    times = np.sort(race.times[racer])
+    arrived = times[np.isfinite(times)]
+    x = np.concatenate([[1], np.repeat(arrived, 2), [race.budget]])
+    y = np.repeat(np.arange(len(arrived) + 1), 2) / len(times)
+    width = 3.4 if racer == race.ranking[0] else 2
+    return Curve(x=x, y=y, colours=[_COLOURS[racer]], dash=racer in OUTSIDERS, width=width)
+
+
+def _verdict(race: Race, seeds: int) -> tuple[str, str]:
+    winner, *others = race.ranking
+    if not race.arrivals(winner):
+        return (
+            f"No method found a global minimum in {race.budget:,} evaluations.",
+            "Raise the budget.",
+        )
+    sentence = (
+        f"{RACERS[winner]} leads: it found a global minimum on {race.arrivals(winner):,} of "
+        f"{seeds:,} seeds, at {_whole(race.price(winner))} evaluations for each success."
+    )
+    close = [RACERS[name] for name in others if race.is_close(winner, name)]
+    notes = [f"Too close to call with so few seeds: {', '.join(close)}."] * bool(close)
+    if "langevin" not in race.times:
+        notes.append("Langevin search is out, as it needs some noise β.")
+    elif winner != "langevin":
+        notes.append(f"Langevin search succeeded on {race.arrivals('langevin'):,}.")
+    notes.append(f"A cost of {number(race.target, 5)} or less counts.")
+    return sentence, " ".join(notes)
+
+
+def _table(race: Race, seeds: int) -> Table:
+    rows = []
+    for racer in race.ranking:
+        count = race.arrivals(racer)
+        interval = " to ".join(percent(float(end)) for end in wilson(count, seeds))
+        prices = [_whole(race.median(racer)), _whole(race.price(racer))]
+        rows.append([RACERS[racer], percent(count / seeds), interval, *prices])
+    header = ["Method", "Found it", "95% interval", "Median evaluations", "Evaluations per success"]
+    return Table(header, rows, [_COLOURS[racer] for racer in race.ranking])
+
+
+def race_report(experiment: Experiment, search: Search) -> Job[Report]:
+    """A report with no panel and no table if the view has no global minimum to race to."""
+    seeds = search.seeds
+    race = yield from racing(experiment, seeds, search.budget)
+    shows = joint_link(experiment, search)
+    if not race.times:
+        sentence = "There is no race, as no minimum inside this view is its lowest point."
+        reason = "Choose a view that holds one, or another cost."
+        return Report(scene=Scene(columns=[], shows=shows), sentence=sentence, reason=reason)
+    sentence, reason = _verdict(race, seeds)
+    x = axes.axis("evaluations (log scale)", (1, race.budget), log=True, exponentformat="none")
+    panel = Panel(
+        name="race",
+        title="Chance of having found a global minimum",
+        summary=sentence,
+        layout=axes.layout(x, axes.share_axis(title="share of seeds", range=[-0.02, 1.04])),
+        layers=[_staircase(race, racer) for racer in race.ranking[::-1]],
+        legend=[
+            LegendEntry(RACERS[racer], _COLOURS[racer], "┅" if racer in OUTSIDERS else "━")
+            for racer in race.ranking
+        ],
+    )
+    facts: dict[str, float] = {}
+    for place, racer in enumerate(race.ranking, 1):
+        name = racer.replace("-", "_")
+        facts |= {
+            f"{name}_success": race.arrivals(racer) / seeds,
+            f"{name}_median": race.median(racer),
+            f"{name}_price": race.price(racer),
+            f"{name}_place": place,
+        }
+    return Report(
+        scene=Scene(columns=[[panel]], height=380, shows=shows),
+        sentence=sentence,
+        reason=reason,
+        tables={"Race": _table(race, seeds)},
+        facts=facts,
+    )
+
+
+def race_times(experiment: Experiment, search: Search) -> Job["pd.DataFrame"]:
+    """One row a seed: each racer's evaluations until it arrived, blank if it never did."""
+    race = yield from racing(experiment, search.seeds, search.budget)
+    times = {name: np.where(np.isinf(own), np.nan, own) for name, own in race.times.items()}
+    return frame({"seed": np.arange(search.seeds), **times})

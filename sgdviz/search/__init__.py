@@ -1,0 +1,1 @@
+"""Global search without noise: walks that list minima, and a race between search methods."""

@@ -1,0 +1,194 @@
+"""Goes down to the nearest low point, choosing its own steps, and checks that it is a minimum."""
+
+import cmath
+import math
+from collections.abc import Callable
+
+from sgdviz.search.walk import Minimum, Phase, Sample, Sign, Steps, Walk
+
+# Lengths are in widths of the view.
+_FIRST_STEP = 0.01
+_LONGEST_STEP = 0.04
+_PROBES = (1e-5, 1e-4, 1e-3, 1e-2, 1e-1)
+_PUSH = 3e-3
+_MOST_RESTARTS = 30
+
+#: Turns a sample into the height and slope to go down: upside down, say, for an ascent.
+Lens = Callable[[Sample], tuple[float, complex]]
+
+
+def _dot(a: complex, b: complex) -> float:
+    return a.real * b.real + a.imag * b.imag
+
+
+def _dogleg(slope: complex, mean: float, skew: complex, radius: float, is_free: bool) -> complex:
+    """Straight downhill, bending towards Newton's step only where that is near."""
+    downhill = -slope / abs(slope)
+    bend = mean + _dot(skew, downhill * downhill)
+    if abs(slope) >= bend * radius:
+        return radius * downhill
+    near, room = -slope / bend, mean - abs(skew)
+    if not is_free or room <= 1e-14 * mean:
+        return near
+    newton = (skew / mean * slope.conjugate() - slope) / (room * (1 + abs(skew) / mean))
+    if abs(newton) <= radius:
+        return newton
+    onward = (newton - near) / abs(newton - near)
+    along = _dot(near, onward)
+    return near + onward * (math.sqrt(max(along**2 + radius**2 - abs(near) ** 2, 0)) - along)
+
+
+def go_down(
+    walk: Walk,
+    here: Sample,
+    phase: Phase,
+    lens: Lens | None = None,
+    until: Callable[[Sample], object] | None = None,
+    shortest: float = 1e-9,
+) -> Steps[Sample]:
+    """A trust-region descent that learns the curvature from the gradients it has seen (BFGS).
+
+    The learnt Hessian is z ↦ mean·z + skew·z̄, whose eigenvalues are mean ± |skew|.
+    """
+    height, slope = lens(here) if lens else here[1:]
+    radius, mean, skew = _FIRST_STEP, 0.0, 0j
+    while free := -walk.inwards(here.point, -slope):
+        step = _dogleg(free, mean, skew, radius, free == slope and not walk.on_line)
+        if abs(step) < shortest:
+            break
+        step = walk.clip(here.point + step) - here.point
+        bent = mean * step + skew * step.conjugate()
+        promised = _dot(step, slope + bent / 2)
+        if not promised < 0:  # The view's edge cut the step short.
+            radius /= 4
+            continue
+        there = yield walk.clip(here.point + step)
+        new_height, new_slope = lens(there) if lens else there[1:]
+        change, turn, length = new_height - height, new_slope - slope, abs(step)
+        if abs(change) <= 4e-16 * abs(height) and abs(new_slope) < abs(slope):
+            change = promised  # Too near the bottom for the cost to tell; the slope still can.
+
+        curving, expected = _dot(step, turn), _dot(step, bent)
+        if there.height == math.inf or curving <= 1e-9 * length * abs(turn):
+            mean, skew = 0.0, 0j
+        elif expected <= 0 or walk.on_line:
+            mean, skew = curving / length**2, 0j
+        else:
+            gained, lost = turn / math.sqrt(2 * curving), bent / math.sqrt(2 * expected)
+            mean += _dot(gained, gained) - _dot(lost, lost)
+            skew += gained * gained - lost * lost
+
+        if change > 0.25 * promised:
+            radius = length / 3
+        elif change < 0.6 * promised:
+            radius = min(max(radius, 2 * length), _LONGEST_STEP)
+        if change < 0:
+            here, height, slope = there, new_height, new_slope
+            walk.move(here, phase)
+            if until and until(here):
+                break
+    return here
+
+
+def plunges(walk: Walk, bottom: Sample) -> Steps[bool]:
+    """Whether the cost falls without limit here. At a minimum, even a sharp one, it levels off."""
+    if abs(bottom.slope) * 1e-7 <= 100 * walk.rounding(bottom.height):
+        return False
+    uphill = bottom.slope / abs(bottom.slope)
+    far = (yield walk.clip(bottom.point + 1e-4 * uphill)).height
+    if not 0 < far - bottom.height < 0.5e-4 * abs(bottom.slope):
+        return False
+    near = (yield walk.clip(bottom.point + 10**-5.5 * uphill)).height
+    nearest = (yield walk.clip(bottom.point + 1e-7 * uphill)).height
+    if near - nearest > 0.9 * (far - near) > 0:
+        walk.signs.add(Sign.PLUNGE)
+        return True
+    return False
+
+
+def _push_test(walk: Walk, found: Minimum, ring: list[Sample]) -> Steps[Minimum | Sample]:
+    """Where the curvature leaves doubt, push along the flattest way and see where that ends."""
+    here = found.sample
+    offsets = [(probe.point - here.point, probe.slope) for probe in ring]
+    mean = sum(slope / offset for offset, slope in offsets).real
+    skew = sum(slope / offset.conjugate() for offset, slope in offsets)
+    if mean - abs(skew) > 1e-3 * mean > 0:
+        return found
+    flattest = 1j * cmath.exp(0.5j * cmath.phase(skew))
+    slack = walk.doubt(here) + 1e-4 * (max(p.height for p in ring) - here.height)
+    moves = len(walk.trail)
+    # A descent can stall on a crease just short of its lowest point, so short pushes are tried too.
+    for push in (_PUSH * size * side * flattest for size in (1, 0.1) for side in (1, -1)):
+        rest = yield from go_down(walk, (yield walk.clip(here.point + push)), Phase.DESCENT)
+        if rest.height < here.height - slack:
+            return rest
+        if abs(rest.point - here.point) > max(_PUSH / 3, found.reach):
+            found.flat |= rest.height <= here.height + slack
+    del walk.trail[moves:]
+    found.reach = max(found.reach, _PUSH / 3)
+    return found
+
+
+def _look_round(walk: Walk, here: Sample) -> Steps[Minimum | Sample | None]:
+    """A minimum, a lower point to go on from, or None on a plateau or at the rim of a gap."""
+    ways = [1 + 0j, -1 + 0j] if walk.on_line else [cmath.exp(0.4j) * 1j**k for k in range(4)]
+    rounding = walk.rounding(here.height)
+    blocked = abs(walk.inwards(here.point, -here.slope) + here.slope)
+    found, walled = Minimum(here, walk.evaluations), False
+    ring: list[Sample] = []
+    for radius in _PROBES:
+        probes = {}
+        for way in ways:
+            point = walk.clip(here.point + radius * way)
+            if abs(point - here.point) > radius / 4:
+                probes[way] = yield point
+        if not walk.on_line and any(probe.height == math.inf for probe in probes.values()):
+            return None
+        lowest = min(probes.values(), key=lambda probe: probe.height, default=here)
+        if lowest.height < here.height - rounding:
+            return lowest
+        ring = ring or list(probes.values())
+        # A way that looks level from here is tried again from further off.
+        ways = [way for way, probe in probes.items() if probe.height <= here.height + rounding]
+        walled |= len(ways) < len(probes)
+        found.reach = max(found.reach, 2 * radius)
+        if not ways:
+            break
+    if not walled:
+        return None
+    found.flat = bool(ways)
+    found.on_edge = blocked > 1e-3 * max(abs(probe.slope) for probe in ring) or any(
+        probe.height == math.inf for probe in ring
+    )
+    if walk.on_line or found.on_edge or len(ring) < 4:
+        return found
+    return (yield from _push_test(walk, found, ring))
+
+
+def _listed(walk: Walk, found: Minimum) -> Minimum:
+    """Record a minimum, unless it is a known one or lies on the same level floor as one."""
+    if found.flat:
+        found.reach = _PROBES[1]
+        for other in walk.minima:
+            if other.flat and walk.are_level(other, found):
+                return other
+    return walk.known(found.sample) or walk.record(found)
+
+
+def descent(walk: Walk, here: Sample) -> Steps[tuple[Sample, Minimum | None]]:
+    """Where a descent comes to rest, and the minimum there if it is one."""
+    walk.descents += 1
+    for _ in range(_MOST_RESTARTS if here.height < math.inf else 0):
+        here = yield from go_down(walk, here, Phase.DESCENT, until=walk.known)
+        if known := walk.known(here):
+            return known.sample, known
+        if (yield from plunges(walk, here)):
+            break
+        found = yield from _look_round(walk, here)
+        if isinstance(found, Minimum):
+            return here, _listed(walk, found)
+        if found is None:
+            break
+        here = found
+        walk.move(here, Phase.DESCENT)
+    return here, None

@@ -1,0 +1,50 @@
+"""The settings of a global search: the `page.` keys of its link."""
+
+from typing import ClassVar
+
+from sgdviz.knobs import Choice, Number
+from sgdviz.settings import Settings, setting
+
+METHODS = {"descent-ascent": "Descent/ascent", "tunneling": "Tunneling", "multistart": "Multistart"}
+#: One evaluation by every racer takes about as long as this many of the engine's updates.
+_UPDATES_PER_EVALUATION = 1000
+
+
+class Search(Settings):
+    prefix: ClassVar[str] = "page."
+
+    method: str = setting(Choice("Method", "descent-ascent", METHODS))
+    nudge: str = setting(
+        Choice(
+            "Nudges",
+            "random",
+            {"random": "Random, from a corner", "fixed": "One direction, from the start"},
+            "Which way the walk steps off each minimum and maximum.",
+        )
+    )
+    angle: float = setting(
+        Number("Direction (degrees)", 0, -360, 360, (0, 360), help="0 is right and 90 is up.")
+    )
+    budget: int = setting(
+        Number(
+            "Budget",
+            2000,
+            10,
+            200_000,
+            (100, 20_000),
+            log=True,
+            whole=True,
+            help="Evaluations allowed. Each gives the cost and its gradient at one point.",
+        )
+    )
+    seeds: int = setting(Number("Seeds in the race", 40, 2, 1000, whole=True))
+
+    def applies(self, name: str) -> bool:
+        if name == "angle":
+            return self.applies("nudge") and self.nudge == "fixed"
+        return name != "nudge" or self.method == "descent-ascent"
+
+    @property
+    def race_work(self) -> float:
+        """What the app's limit on one request counts."""
+        return float(self.seeds) * self.budget * _UPDATES_PER_EVALUATION

@@ -1,0 +1,26 @@
+"""Links to searches that make a point, by title. The Global search page opens on the first."""
+
+from sgdviz.experiment import Experiment
+from sgdviz.search.options import Search
+
+_EGG_BOX = "cost=griewank&view=-12,12,-7,7&start=-8,-6&page.budget=800"
+PRESETS = {
+    "A valley behind every hill": "cost=hassoun&view=0.05,0.5",
+    "Nine wells in a row": "cost=gramacy-lee",
+    "Endless minima": "cost=hassoun",
+    "Caught in a cycle": f"{_EGG_BOX}&page.nudge=fixed&page.angle=30",
+    "The remedy: random nudges": _EGG_BOX,
+    "Tunneling along a line": "cost=gramacy-lee&start=2.3&page.method=tunneling",
+    "Tunneling under 121 dimples": "cost=rastrigin&start=4.3,-3.2&page.method=tunneling"
+    "&page.budget=1000",
+    "Just start again": "cost=mueller-brown&page.method=multistart&page.budget=300",
+}
+DEFAULT = next(iter(PRESETS.values()))
+_TITLES = {
+    (Experiment.from_link(link), Search.from_link(link)): title for title, link in PRESETS.items()
+}
+
+
+def preset_title(experiment: Experiment, search: Search) -> str:
+    """Empty if these are no preset's settings."""
+    return _TITLES.get((experiment, search), "")

@@ -1,0 +1,137 @@
+"""Races search methods to a global minimum, over many seeds and on one count of evaluations.
+
+An evaluation is one point at which a racer asks for the cost, its gradient or both. Only the judge
+knows the landscape: a racer has arrived at its first point in the view that is low enough.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdviz.analysis.runs import loop
+from sgdviz.arrays import Floats
+from sgdviz.engine.recording import record
+from sgdviz.experiment import Experiment
+from sgdviz.jobs import Job, portion, remembered
+from sgdviz.landscapes.landscape import Landscape
+from sgdviz.landscapes.view import View
+from sgdviz.search.options import METHODS, Search
+from sgdviz.search.outsiders import OUTSIDERS, outsider_times
+from sgdviz.search.strategies import walkers
+from sgdviz.search.walk import walking
+
+RACERS = {
+    **METHODS,
+    "langevin": "Langevin search",
+    "plain": "Plain descent",
+    **{name: f"SciPy {name}" for name in OUTSIDERS},
+}
+#: The finish line lies this part of the landscape's relief above its lowest minimum, or nearer.
+CLOSENESS = 1e-3
+_STEPS_AT_ONCE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    budget: int
+    #: The cost that counts as a global minimum.
+    target: float
+    #: For each racer and seed, the evaluations until it arrived; infinite if it never did.
+    times: Mapping[str, Floats]
+
+    def spent(self, racer: str) -> Floats:
+        """A seed that never arrived is charged the whole budget."""
+        return np.minimum(self.times[racer], self.budget)
+
+    def arrivals(self, racer: str) -> int:
+        return int(np.isfinite(self.times[racer]).sum())
+
+    def price(self, racer: str) -> float:
+        """Evaluations spent over all seeds, for each success."""
+        arrivals = self.arrivals(racer)
+        return float(self.spent(racer).sum() / arrivals) if arrivals else np.inf
+
+    def median(self, racer: str) -> float:
+        return float(np.quantile(self.times[racer], 0.5, method="inverted_cdf"))
+
+    @property
+    def ranking(self) -> list[str]:
+        return sorted(self.times, key=self.price)
+
+    def is_close(self, a: str, b: str) -> bool:
+        """Whether two prices lie within two standard errors of each other."""
+        if not (self.arrivals(a) and self.arrivals(b)):
+            return False
+        # Of the logarithm of each price, by the delta method for a ratio of two sums.
+        variance = sum(
+            np.square(self.spent(name) - self.price(name) * np.isfinite(self.times[name])).sum()
+            / self.spent(name).sum() ** 2
+            for name in (a, b)
+        )
+        return bool(np.log(self.price(a) / self.price(b)) ** 2 <= 4 * variance)
+
+
+def finish_line(landscape: Landscape) -> float | None:
+    """A cost that is reached only next to a global minimum; None if the view holds none."""
+    if not landscape.is_global.any():
+        return None
+    lowest = landscape.depths[landscape.is_global].max()
+    runner_up = landscape.depths[~landscape.is_global].min(initial=np.inf)
+    # A lone well in a plain has no relief to speak of, but it has a depth.
+    relief = max(landscape.relief, float(np.nanmedian(landscape.heights)) - lowest)
+    return float(lowest + min(CLOSENESS * relief, (runner_up - lowest) / 2))
+
+
+@remembered
+def _walk_times(
+    method: str, experiment: Experiment, seeds: int, budget: int, target: float
+) -> Job[Floats]:
+    racers = walkers(experiment, Search(method=method), seeds, filmed=False)
+    yield from walking(experiment.function, racers, budget, target)
+    return np.array([walk.evaluations if walk.lowest <= target else np.inf for walk, _ in racers])
+
+
+def _engine_times(
+    racer: str, experiment: Experiment, seeds: int, budget: int, target: float
+) -> Job[Floats]:
+    """The experiment's own rule. Step t is evaluation t + 1, and sees all of the cost."""
+    beta = experiment.beta if racer == "langevin" else 0
+    rule = experiment.replace(steps=budget - 1, runs=seeds, beta=beta, sampling="total")
+    view, cost, times = View(rule.view), rule.function, np.full(seeds, np.inf)
+
+    def judged() -> Iterator[Floats]:
+        recent = np.empty((rule.dimensions, _STEPS_AT_ONCE, seeds))
+        for t, w in enumerate(loop(rule, np.arange(seeds))):
+            row = t % _STEPS_AT_ONCE
+            recent[:, row] = w
+            if row == _STEPS_AT_ONCE - 1 or t == rule.steps:
+                seen = recent[:, : row + 1]
+                there = (cost.value(seen) <= target) & view.contains(seen.swapaxes(0, 1))
+                firsts = np.where(there.any(axis=0), t - row + there.argmax(axis=0) + 1, np.inf)
+                np.minimum(times, firsts, out=times)
+            yield w
+
+    yield from record(judged(), rule.steps, [])
+    return times
+
+
+def racing(experiment: Experiment, seeds: int, budget: int) -> Job[Race]:
+    """Without noise, Langevin search is plain descent and stays out. So do all without a goal."""
+    target = finish_line(experiment.landscape)
+    if target is None:
+        return Race(budget, np.nan, {})
+    names = [name for name in RACERS if name != "langevin" or experiment.beta]
+    # Most racers have no use for the rule, so a change of rate or noise need not run them again.
+    kept = ("cost", "parameters", "view", "start", "seed")
+    ground = Experiment(**{name: getattr(experiment, name) for name in kept})
+    times = {}
+    for k, name in enumerate(names):
+        if name in OUTSIDERS:
+            job = outsider_times(name, ground, seeds, budget, target)
+        elif name in METHODS:
+            job = _walk_times(name, ground, seeds, budget, target)
+        else:
+            job = _engine_times(name, experiment, seeds, budget, target)
+        times[name] = yield from portion(job, k / len(names), (k + 1) / len(names))
+    return Race(budget, target, times)
