@@ -27,7 +27,7 @@ INTROS = {
     "descend from there.",
     "multistart": "The simplest global search: descend from one random start after another.",
 }
-TOO_LONG = "The race would take too long here; lower the budget or the seeds in the race."
+TOO_LONG = "lower the budget or the seeds in the race"
 
 address = current_address()
 form, options = address.form(Experiment, DEFAULT), address.form(Search)

@@ -18,6 +18,12 @@ from sgdviz.settings import Settings, joint_link
 PAGES = {
     "explore": ("explore", "exploring", "Experiment", "Show"),
     "compare": ("compare", "comparing", "Comparison", "CompareOptions"),
+    "tune": ("tune", "tuning", "Experiment", "Tuning"),
+    "annealing": ("annealing", "annealing", "Experiment", "Annealing"),
+    "convergence": ("convergence", "converging", "Experiment", "Convergence"),
+    "search": ("search", "searching", "Experiment", "Search"),
+    "learning": ("learning.learning", "learning", "Training", "LearningOptions"),
+    "networks": ("learning.networks", "networks", "Training", "NetworkOptions"),
 }
 
 

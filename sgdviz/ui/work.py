@@ -18,14 +18,14 @@ _POLL_SECONDS = 0.05
 _QUIET_SECONDS = 0.4  # Quicker work shows no progress bar, which would only flicker.
 
 
-def check_work(work: float, field: str = "runs") -> None:
+def check_work(work: float, field: str = "runs", mend: str = "lower the runs or the steps") -> None:
     """Refuse a request of more than the allowed runs × steps (× batch, cells or weights)."""
     limit = 2e8 if is_shared() else 2e9
     if work > limit:
         raise InputError(
             field,
             f"That needs {work:,.0f} updates (runs × steps), and the limit here is {limit:,.0f}; "
-            "lower the runs or the steps.",
+            f"{mend}.",
         )
 
 
