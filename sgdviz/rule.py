@@ -44,7 +44,7 @@ class Rule(_OwnSettings):
     rate: float = setting(
         Number("Rate ε", 0.01, 0, 1e6, (1e-6, 10), log=True, help="The step size at the start.")
     )
-    schedule: str = _choice("Rate schedule", SCHEDULES, "How the rate changes from step to step.")
+    schedule: str = _choice("Schedule", SCHEDULES, "How the rate changes from step to step.")
     warmup: int = setting(
         Number("Warm-up", 0, 0, MAX_STEPS, whole=True, help="Steps over which the rate climbs.")
     )

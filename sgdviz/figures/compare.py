@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -58,7 +58,8 @@ def _landscape_panel(entrants: Sequence[_Entrant], number: int) -> Panel:
         film, trail, colours = entrant.film, entrant.trail, [entrant.colour]
         cloud = terrain.dots_at(film.particles[..., : PARTICLES // len(entrants)])
         clouds.append(Dots(**cloud, at=film.steps, colours=colours, size=1.8, opacity=0.45))
-        place = terrain.at(trail.positions) | {"at": trail.steps, "colours": colours}
+        place: dict[str, Any] = {"at": trail.steps, "colours": colours}
+        place |= terrain.at(trail.positions)
         on_line = key.landscape.dimensions == 1
         runs.append(Paths(**place, width=1 if on_line else 1.7, opacity=0.35 if on_line else 0.9))
         runs += overlays.start_mark(terrain, film.experiment)

@@ -18,7 +18,12 @@ const libraries = () => (window.sgdvizLibraries ??= loadLibraries());
 function mount({ parentElement, data, setStateValue }) {
   if (!PLAYERS.has(parentElement)) {
     const report = (click) => setStateValue("click", { ...click, sent: Date.now() });
-    PLAYERS.set(parentElement, libraries().then(({ Player, Plotly }) => new Player(parentElement, Plotly, report)));
+    // Holds the picture's place while the scripts load, so that the page does not jump.
+    const waiting = Object.assign(document.createElement("div"), { className: "sgdviz-waiting", textContent: "Drawing…" });
+    waiting.toggleAttribute("data-drawing", true);
+    parentElement.append(waiting);
+    const loaded = libraries().finally(() => waiting.remove());
+    PLAYERS.set(parentElement, loaded.then(({ Player, Plotly }) => new Player(parentElement, Plotly, report)));
   }
   const player = PLAYERS.get(parentElement);
   player.then((ready) => ready.show(data));

@@ -71,5 +71,5 @@ def test_reset_and_new_seed_are_one_click_each(visitor):
 
 def test_menus_bring_their_own_settings(visitor):
     visitor.open().choose("Landscape", "Rosenbrock").choose("Optimiser", "Momentum")
-    visitor.choose("Rate schedule", "Cosine").type("Momentum μ", 0.5)
+    visitor.choose("Schedule", "Cosine").type("Momentum μ", 0.5)
     visitor.wait_to_show(cost="rosenbrock", momentum=0.5, schedule="cosine", period=3000)

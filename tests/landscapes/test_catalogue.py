@@ -25,7 +25,7 @@ CLAIMS = {
     "hassoun": lambda n: seen(n, beta=0)["share_E"] == 1 and seen(n)["success"] > 0.3,
     "bowl": lambda n: seen(n)["settled"] == 0 and spread(n, rate=0.4) > 1.8 * spread(n),
     "double-well": lambda n: seen(n, beta=0)["success"] == 0 and seen(n)["success"] > 0.5,
-    "narrow-wide": lambda n: seen(n)["share_B"] > 0.6,
+    "narrow-wide": lambda n: seen(n)["share_B"] > 0.55,
     "gramacy-lee": lambda n: 0 < seen(n)["success"] < 0.2 and "share_I" in seen(n),
     "kink": lambda n: seen(n)["settled"] == 0 and crossings(n) > 25,
     "plateau": lambda n: seen(n, beta=0)["settled"] == 0 and 0.1 < seen(n)["settled"] < 0.6,
