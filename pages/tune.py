@@ -4,13 +4,21 @@ import functools
 
 import streamlit as st
 
-from sgdviz.analysis.tuning import Tuning, grid_of, mappable
+from sgdviz.analysis.tuning import Tuning, mappable, work_of
 from sgdviz.experiment import Experiment
-from sgdviz.figures.tune import FINISHED, PRESET, map_script, map_table, tuning
+from sgdviz.figures.tune import (
+    FINISHED,
+    PRESETS,
+    introduction,
+    map_script,
+    map_table,
+    preset_of,
+    tuning,
+)
 from sgdviz.knobs import Choice
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
-from sgdviz.ui.controls import control, side_by_side
+from sgdviz.ui.controls import control, preset_menu, side_by_side
 from sgdviz.ui.export import csv_file, export_menus
 from sgdviz.ui.navigation import carry, open_page
 from sgdviz.ui.player import Click, player
@@ -21,38 +29,32 @@ if clicked := st.session_state.pop("tune-clicked", ""):
     open_page("explore", clicked)
 
 address = current_address()
-form, page = address.form(Experiment, PRESET), address.form(Tuning, PRESET)
+presets = {title: link for title, (_, link) in PRESETS.items()}
+opening = next(iter(presets.values()))
+form, page = address.form(Experiment, opening), address.form(Tuning)
 experiment, options = form.value, page.value
+preset = preset_of(experiment, options)
 
 with st.sidebar:
+    preset_menu(address, presets, preset)
     for name, key in (("x", options.x), ("y", options.y)):
-        left, right = st.columns(2, gap="xsmall")
+        left, right = st.columns((1.2, 1), gap="xsmall")
         with left:
-            control(
-                page, name, Choice(options.knob(name).label, key, {key: key} | mappable(experiment))
-            )
+            # A key that this experiment lacks stays on offer, so that the refusal makes sense.
+            keys = {key: key} | mappable(experiment)
+            control(page, name, Choice(options.knob(name).label, key, keys))
         with right:
             control(page, f"{name}_range")
     side_by_side(page, "size", "runs")
     experiment_controls(form, without=("runs",))
 
-text.heading(
-    "Tune",
-    "Noise that fades slowly has longer to find the deepest well, but the runs take longer to "
-    "settle. Each cell is one experiment: click it to watch its runs.",
-)
-grid = grid_of(experiment, options)
-check_work(grid.work)
-# The map fills in a stage at a time: show this stage, compute the next, and run again.
-shown, stage = st.session_state.get("tune-stage", (None, 1))
-stage = (
-    FINISHED
-    if is_computed(tuning, experiment, options, FINISHED)
-    else stage
-    if shown is grid
-    else 1
-)
+text.heading("Tune", introduction(preset, options))
+check_work(work_of(experiment, options), mend="lower the cells, the runs a cell or the steps")
+# The map fills in a stage at a time: show the latest, compute the next, and run again.
+stages = range(FINISHED, 1, -1)
+stage = next((stage for stage in stages if is_computed(tuning, experiment, options, stage)), 1)
 seen = compute(tuning, experiment, options, stage)
+grid = seen.grid
 text.lead(seen)
 
 
@@ -65,18 +67,18 @@ player(seen.scene, "tune-player", open_cell)
 if stage < FINISHED:
     st.progress(stage / FINISHED, "Filling in the map…" if stage < FINISHED - 1 else "Confirming…")
     compute(tuning, experiment, options, stage + 1)
-    st.session_state["tune-stage"] = (grid, stage + 1)
     st.rerun()
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     if seen.best:
-        carry("explore", seen.best.link(), "Open the best in Explore")
+        carry("explore", seen.best.experiment.link(), "Open the best in Explore")
     with st.popover("Choose a cell"):
+        first = grid.values(seen.best.cell if seen.best else 0)
         column, row = (
             side.values.index(
                 st.selectbox(side.label, side.values, side.values.index(value), "{:.9g}".format)
             )
-            for side, value in zip((grid.x, grid.y), grid.values(seen.best_cell), strict=True)
+            for side, value in zip((grid.x, grid.y), first, strict=True)
         )
         carry("explore", grid.cell(grid.nearest(column, row)).link(), "Open this cell in Explore")
     st.space("stretch")
@@ -88,6 +90,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
 
 text.tables(seen)
 st.caption(
+    "The diamond marks the settings in the sidebar, and the equation is theirs. "
     "Ranges are 95% intervals. Every cell gets the same noise, so neighbours differ by their "
     "settings and share their luck. A cell is on the frontier when no other is both likelier to "
     "succeed and quicker to settle."

@@ -1,26 +1,27 @@
 """A map of two settings: its cells, the frontier of success against speed, and its best cell."""
 
-import functools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from sgdviz.analysis.sweeps import SCORE, Scores, batches, cell_at, numeric_settings, scoring
-from sgdviz.arrays import Ints
+from sgdviz.arrays import Floats, Ints
 from sgdviz.errors import InputError, quoted
 from sgdviz.experiment import Experiment
 from sgdviz.jobs import Job, portion, remembered
 from sgdviz.knobs import Number, Text
 from sgdviz.settings import Commas, Settings, setting
 
-#: The map is computed in this many stages, and one more confirms its best cell.
-STAGES = 6
+#: The share of the map that is done after each stage. The first is small, to show something soon.
+_DONE = (0, 1 / 16, 3 / 16, 6 / 16, 9 / 16, 13 / 16, 1)
+STAGES = len(_DONE) - 1
 SHORTLIST = 5
-#: Runs for the shortlist's second try and for the winner's third, in multiples of a cell's.
+#: Runs for the shortlist's second try, and for a figure to quote, in multiples of a cell's.
 _RETRY_RUNS, _FINAL_RUNS = 4, 10
 
 _End = Annotated[float, Field(ge=-1e15, le=1e15)]
@@ -70,6 +71,14 @@ class Side(NamedTuple):
     key: str
     label: str
     values: tuple[float, ...]
+    is_log: bool
+
+    def place(self, values: ArrayLike) -> Floats:
+        """Where values lie along the axis, counted in cells; NaN beyond its ends."""
+        scale = np.log if self.is_log else np.asarray
+        inside = np.clip(values, self.values[0], self.values[-1])
+        places = np.interp(scale(inside), scale(self.values), range(len(self.values)))
+        return np.where(inside == values, places, np.nan)
 
 
 def mappable(experiment: Experiment) -> dict[str, str]:
@@ -109,13 +118,14 @@ def _side(experiment: Experiment, name: str, key: str, ends: _Range, size: int) 
     rounded = [round(value, count) for value, count in zip(values.tolist(), digits, strict=True)]
     if isinstance(knob, Number):
         rounded = [min(max(value, knob.low), knob.high) for value in rounded]
-    return Side(key, known[key], tuple(dict.fromkeys(value + 0.0 for value in rounded)))
+    return Side(key, known[key], tuple(dict.fromkeys(value + 0.0 for value in rounded)), is_log)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Grid:
     """Cells are numbered row by row from the bottom left."""
 
+    #: The first cell, so that equal maps are equal wherever the two mapped sliders stand.
     experiment: Experiment
     x: Side
     y: Side
@@ -137,23 +147,26 @@ class Grid:
         place = np.rint(np.nan_to_num([row, column])).clip(0, np.subtract(self.shape, 1))
         return int(place[0] * self.shape[1] + place[1])
 
-    @property
-    def work(self) -> float:
-        """An upper bound on the updates that the map and its confirmation take."""
-        heaviest = self.experiment
-        for side in (self.x, self.y):
-            if side.key in ("steps", "batch"):
-                heaviest = cell_at(heaviest, {side.key: side.values[-1]})
-        return heaviest.work * (math.prod(self.shape) + SHORTLIST * _RETRY_RUNS + _FINAL_RUNS)
 
-
-@functools.lru_cache(maxsize=64)
 def grid_of(experiment: Experiment, options: Tuning) -> Grid:
-    return Grid(
-        experiment.replace(runs=options.runs),
-        _side(experiment, "x", options.x, options.x_range, options.size),
-        _side(experiment, "y", options.y, options.y_range, options.size),
-    )
+    x = _side(experiment, "x", options.x, options.x_range, options.size)
+    y = _side(experiment, "y", options.y, options.y_range, options.size)
+    first = {x.key: x.values[0], y.key: y.values[0], "runs": options.runs}
+    return Grid(cell_at(experiment, first), x, y)
+
+
+def measured_closely(experiment: Experiment, options: Tuning) -> Experiment:
+    """The experiment itself, with as many runs as the recommended cell gets."""
+    return experiment.replace(runs=_FINAL_RUNS * options.runs)
+
+
+def work_of(experiment: Experiment, options: Tuning) -> float:
+    """An upper bound on the updates that the whole page takes."""
+    grid = grid_of(experiment, options)
+    cells = math.prod(grid.shape)
+    # Steps and batches grow along an axis, so no cell is heavier than the last.
+    mapped = grid.cell(cells - 1).work * (cells + SHORTLIST * _RETRY_RUNS + _FINAL_RUNS)
+    return mapped + measured_closely(experiment, options).work
 
 
 @remembered
@@ -163,7 +176,8 @@ def _staging(grid: Grid) -> Job[list[Ints]]:
     for cell in range(math.prod(grid.shape)):
         cells.append(grid.cell(cell))
         yield 0
-    return np.array_split(np.concatenate(batches(cells)), STAGES)
+    cuts = [math.ceil(done * len(cells)) for done in _DONE[1:-1]]
+    return np.split(np.concatenate(batches(cells)), cuts)
 
 
 @remembered
@@ -171,7 +185,7 @@ def mapping(grid: Grid, stages: int) -> Job[Scores]:
     """Each cell's score after so many stages; NaN for the cells still to come."""
     if not stages:
         return np.full(math.prod(grid.shape), np.nan, SCORE)
-    before = 1 - 1 / stages
+    before = _DONE[stages - 1] / _DONE[stages]
     scores = (yield from portion(mapping(grid, stages - 1), 0, before)).copy()
     cells = (yield from portion(_staging(grid), before, before))[stages - 1]
     scores[cells] = yield from portion(scoring([grid.cell(c) for c in cells.tolist()]), before, 1)
@@ -203,13 +217,15 @@ class Advice(NamedTuple):
     score: np.void
 
 
-def advising(grid: Grid, scores: Scores) -> Job[Advice | None]:
+@remembered
+def advising(grid: Grid) -> Job[Advice | None]:
     """The best of many noisy scores flatters its cell, so the figure quoted is a fresh one."""
 
     def afresh(cell: int, turn: int, times: int) -> Experiment:
         seed = (grid.experiment.seed + turn) % 2**32
         return grid.cell(cell).replace(seed=seed, runs=times * grid.experiment.runs)
 
+    scores = yield from portion(mapping(grid, STAGES), 0, 0)
     shortlist = ranking(scores)[:SHORTLIST]
     shortlist = shortlist[scores["success"][shortlist] > 0]
     if not shortlist.size:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sgdviz import exports
-from sgdviz.analysis.sweeps import Scores
+from sgdviz.analysis.sweeps import Scores, scoring
 from sgdviz.analysis.tuning import (
     STAGES,
     Advice,
@@ -18,6 +18,8 @@ from sgdviz.analysis.tuning import (
     frontier,
     grid_of,
     mapping,
+    measured_closely,
+    ranking,
 )
 from sgdviz.arrays import Floats, Ints
 from sgdviz.experiment import Experiment
@@ -34,19 +36,58 @@ from sgdviz.wording import count_of, number, percent
 if TYPE_CHECKING:
     import pandas as pd
 
-PRESET = Experiment(cost="hassoun", steps=2500).link() + "&page.x=alpha&page.y=beta"
+_TRADE_OFF = (
+    "Noise that fades slowly has longer to find the deepest well, but runs take longer to settle."
+)
+#: By title: what it shows, and its link. The page opens on the first.
+PRESETS = {
+    "Hassoun's α against β": (
+        _TRADE_OFF,
+        "cost=hassoun&steps=2500&precision=single&page.x=alpha&page.y=beta",
+    ),
+    "Double well: α against β": (
+        "Too little noise never crosses the ridge, and noise that fades fast leaves it to chance.",
+        "cost=double-well&steps=4000&alpha=0.01&beta=15&page.x=alpha&page.y=beta",
+    ),
+    "Rate against noise": (
+        "The temperature is εβ²/2, so a larger rate needs less noise to cross the same ridge.",
+        "cost=double-well&alpha=0.01&page.x=rate&page.x_range=0.001,0.1&page.y=beta",
+    ),
+    "Rate against momentum": (
+        "In a ravine, momentum settles sooner and bears a larger rate, until it overshoots.",
+        "cost=ravine&optimizer=momentum&rate=0.02&steps=1000&page.runs=10"
+        "&page.x=rate&page.x_range=0.003,0.3&page.y=momentum&page.y_range=0,0.9",
+    ),
+}
 #: The stage at which the map is whole and its best cell confirmed.
 FINISHED = STAGES + 1
-_BEST = LegendEntry("recommended", INK, "★")
-_ON_FRONTIER = LegendEntry("frontier", INK, "●")
+_MARK = COLOURS[1]
+_BEST = LegendEntry("best", _MARK, "★")
+_OWN = LegendEntry("yours", _MARK, "◆")
+_ON_FRONTIER = LegendEntry("frontier", _MARK, "•")
+
+
+def preset_of(experiment: Experiment, options: Tuning) -> str:
+    """The title of the preset that is shown, on whatever seed; or ""."""
+    shown = (experiment.replace(seed=0), options)
+    links = ((title, link) for title, (_, link) in PRESETS.items())
+    return next(
+        (t for t, at in links if (Experiment.from_link(at), Tuning.from_link(at)) == shown), ""
+    )
+
+
+def introduction(preset: str, options: Tuning) -> str:
+    point = (
+        PRESETS[preset][0] if preset else _TRADE_OFF * ({options.x, options.y} == {"alpha", "beta"})
+    )
+    return f"{point} Each cell is one experiment: click it to watch its runs.".strip()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Tuned(Report):
     grid: Grid
-    #: The cell to recommend, as it was confirmed; None while the map fills, or if there is none.
-    best: Experiment | None
-    best_cell: int
+    #: The cell to recommend; None while the map fills, or if there is none.
+    best: Advice | None = None
 
 
 def _name(side: Side) -> str:
@@ -69,17 +110,43 @@ def _steps(score: np.void) -> str:
     return "not settled" if math.isnan(steps) else count_of(round(steps), "step")
 
 
+def _round_ticks(low: float, high: float) -> list[float]:
+    """For a log scale."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for leads in ((1,), (1, 3), (1, 2, 5), range(1, 10)):
+        ticks = [float(f"{lead}e{power}") for power in powers for lead in leads]
+        if len(ticks := [tick for tick in ticks if low <= tick <= high]) >= 3:
+            break
+    return ticks[:: len(ticks) // 6 + 1] or [round(math.sqrt(low * high))]
+
+
 def _cell_axis(side: Side) -> axes.Axis:
     count = len(side.values)
-    ticks = list(range(0, count, math.ceil((count - 1) / 3.5) or 1))
-    text = [number(side.values[tick], 9) for tick in ticks]
-    style = {"tickvals": ticks, "ticktext": text, "tickangle": 0, "showgrid": False}
-    return axes.axis(side.label, (-0.5, count - 0.5), **style)
+    ticks = list(side.values[:: math.ceil((count - 1) / 3.5) or 1])
+    if side.is_log and count > 4:
+        ticks = _round_ticks(side.values[0], side.values[-1])
+    text = [number(tick, 9) for tick in ticks]
+    style = {"tickvals": side.place(ticks).tolist(), "ticktext": text, "tickangle": 0}
+    return axes.axis(side.label, (-0.5, count - 0.5), showgrid=False, **style)
 
 
-def _cell_marks(grid: Grid, cells: Ints, symbol: str, size: float, colour: str = INK) -> Marks:
+def _marks(x: Floats, y: Floats, symbol: str, size: float, colour: str = _MARK) -> Marks:
+    return Marks(x=x, y=y, symbols=[symbol] * len(x), size=size, colours=[colour])
+
+
+def _cell_marks(grid: Grid, cells: Ints, symbol: str, size: float, colour: str = _MARK) -> Marks:
     y, x = np.divmod(cells * 1.0, grid.shape[1])
-    return Marks(x=x, y=y, symbols=[symbol] * len(cells), size=size, colours=[colour])
+    return _marks(x, y, symbol, size, colour)
+
+
+def _own_place(grid: Grid, experiment: Experiment) -> Floats:
+    """Where the experiment's own settings lie on the map, as (2, 1); or (2, 0) if off it."""
+    values = experiment.flat_values()
+    owns = (math.nan if values[s.key] == "random" else values[s.key] for s in (grid.x, grid.y))
+    place = np.array(
+        [s.place(np.ravel(own)) for s, own in zip((grid.x, grid.y), owns, strict=True)]
+    )
+    return place[:, np.isfinite(place).all(axis=0)]
 
 
 def _heat(grid: Grid, scores: Scores, z: Floats, colour: str, **style: Any) -> dict[str, Any]:
@@ -95,7 +162,7 @@ def _heat(grid: Grid, scores: Scores, z: Floats, colour: str, **style: Any) -> d
         "text": np.reshape(notes, grid.shape).tolist(),
         "hoverinfo": "text",
         "hoverongaps": True,
-        "colorscale": [[0, GRID], [1, colour]],
+        "colorscale": [[0, GRID], [0.68, colour], [1, INK]],
         **{"xgap": 1, "ygap": 1, "colorbar": bar | style.pop("ticks"), **style},
     }
     layout = axes.layout(_cell_axis(grid.x), _cell_axis(grid.y))
@@ -107,31 +174,30 @@ def _log_span(steps: Floats) -> tuple[float, float]:
     return (known.min() / 1.2, known.max() * 1.2) if known.size else (1, 10)
 
 
-def _step_ticks(low: float, high: float) -> list[int]:
-    for leads in ((1,), (1, 3), (1, 2, 5), range(1, 10)):
-        ticks = [lead * 10**power for power in range(7) for lead in leads]
-        if len(ticks := [tick for tick in ticks if low <= tick <= high]) >= 3:
-            break
-    return ticks or [round(math.sqrt(low * high))]
-
-
-def _scene(grid: Grid, scores: Scores, best: Ints, shows: str) -> Scene:
+def _scene(
+    experiment: Experiment, options: Tuning, scores: Scores, best: Ints, own: Scores
+) -> Scene:
+    """`best` and `own` hold one entry each, or none while the map fills."""
+    grid = grid_of(experiment, options)
     success, steps = scores["success"], np.maximum(scores["settling_steps"], 1)
+    own_steps = np.maximum(own["settling_steps"], 1)
     edge, restless = frontier(scores), np.flatnonzero(np.isnan(steps) & ~np.isnan(success))
     highest = float(np.nanmax(success))
-    top = next(top for top in (0.05, 0.1, 0.25, 0.5, 0.75, 1) if highest <= top)
-    span = _log_span(steps)
-    ticks = _step_ticks(*span)
-    labels = [f"{tick:,}" for tick in ticks]
-    crosses, star = _cell_marks(grid, restless, "x", 2, GREY), _cell_marks(grid, best, "star", 4)
+    top = min(math.floor(10 * highest + 1.2) / 10, 1)
+    span = _log_span(np.append(steps, own_steps))
+    ticks = _round_ticks(*span)
+    labels = [number(tick) for tick in ticks]
+    crosses, star = _cell_marks(grid, restless, "x", 2, GREY), _cell_marks(grid, best, "star", 4.5)
+    column, row = _own_place(grid, experiment)
+    yours = _marks(column, row, "diamond", 5)
     over = f"over {grid.x.label} and {grid.y.label}"
 
     chance = Panel(
         name="success",
         title="Chance of a global minimum",
         summary=f"A map {over}. The highest chance is {percent(highest)}.",
-        layers=[_cell_marks(grid, edge, "circle", 2.5), star],
-        legend=[_ON_FRONTIER] * bool(edge.size) + [_BEST] * len(best),
+        layers=[_cell_marks(grid, edge, "circle", 2.5), yours, star],
+        legend=[_ON_FRONTIER] * bool(edge.size) + [_OWN] * len(row) + [_BEST] * len(best),
         **_heat(grid, scores, success, COLOURS[0], zmin=0, zmax=top, ticks={"tickformat": ".0%"}),
     )
     scale = dict(zip(("zmin", "zmax"), np.log(span).tolist(), strict=True))
@@ -140,16 +206,17 @@ def _scene(grid: Grid, scores: Scores, best: Ints, shows: str) -> Scene:
         name="settling",
         title="Steps until half the runs rest",
         summary=f"A map {over}. In {count_of(len(restless), 'cell')} they never do.",
-        layers=[crosses, star],
+        layers=[crosses, yours, star],
         legend=[LegendEntry("not by the last step", GREY, "✕")] * bool(restless.size),
-        **_heat(grid, scores, np.log(steps), COLOURS[5], **scale, ticks=bar),
+        **_heat(grid, scores, np.log(steps), COLOURS[2], **scale, ticks=bar),
     )
     stairs = np.repeat(edge, 2)
     layers: list[Layer] = [
         Dots(x=steps, y=success, colours=[COLOURS[0]], opacity=0.5),
-        Curve(x=steps[stairs[1:]], y=success[stairs[:-1]], width=1.3),
-        Marks(x=steps[edge], y=success[edge], size=2.5),
-        Marks(x=steps[best], y=success[best], symbols=["star"] * len(best), size=4),
+        Curve(x=steps[stairs[1:]], y=success[stairs[:-1]], width=1.5, colours=[_MARK]),
+        _marks(steps[edge], success[edge], "circle", 2.5),
+        _marks(own_steps, own["success"], "diamond", 5),
+        _marks(steps[best], success[best], "star", 4.5),
     ]
     along = axes.axis("steps until half the runs rest", span, log=True)
     trade = Panel(
@@ -158,36 +225,49 @@ def _scene(grid: Grid, scores: Scores, best: Ints, shows: str) -> Scene:
         summary=f"{count_of(len(edge), 'cell')} cannot be beaten on both chance and steps.",
         layout=axes.layout(
             along | {"tickvals": ticks, "ticktext": labels},
-            axes.axis("chance", (-0.04 * top, 1.08 * top), tickformat=".0%"),
+            axes.axis(
+                "chance", (-0.04 * top, 1.08 * own["success"].max(initial=top)), tickformat=".0%"
+            ),
         ),
         layers=layers,
-        legend=[LegendEntry("a cell", COLOURS[0], "●"), LegendEntry("frontier", INK)],
+        legend=[LegendEntry("a cell", COLOURS[0], "●"), LegendEntry("frontier", _MARK)],
     )
+    shows = joint_link(experiment, options)
     return Scene(columns=[[chance], [speed, trade]], widths=(1.25, 1), shows=shows)
 
 
-def _verdict(grid: Grid, scores: Scores, advice: Advice | None) -> tuple[str, str]:
-    if not advice or not advice.score["success"]:
-        if not grid.experiment.landscape.is_global.any():
-            return "The view holds no global minimum to tune for.", "Try another view or cost."
-        found = "no cell's success held up on fresh seeds" if advice else "no run succeeded"
-        return f"Nothing to recommend: {found}.", "Try other ranges, more noise or more steps."
-    score, mapped = advice.score, scores[advice.cell]
-    runs = count_of(advice.experiment.runs, "run")
-    sentence = f"Best: {_where(grid, advice.cell)}. Of {runs} on a fresh seed, {_chance(score)} "
-    if math.isnan(score["settling_steps"]):
-        sentence += "ended in the basin of a global minimum, but most runs had not come to rest."
-    else:
-        sentence += f"ended in a global minimum, and half were at rest after {_steps(score)}."
-    reasons = []
-    if mapped["success"] > score["high"]:
+def _verdict(experiment: Experiment, grid: Grid, advice: Advice | None) -> str:
+    if advice and advice.score["success"]:
+        score, runs = advice.score, count_of(advice.experiment.runs, "run")
+        start = f"Best: {_where(grid, advice.cell)}. Of {runs} on a fresh seed, {_chance(score)}"
+        if math.isnan(score["settling_steps"]):
+            return f"{start} ended in the basin of a global minimum, but most were still moving."
+        return f"{start} ended in a global minimum, and half were at rest after {_steps(score)}."
+    if not experiment.landscape.is_global.any():
+        return "The view holds no global minimum to tune for: try another view or cost."
+    found = "no cell's success held up on fresh seeds" if advice else "no run succeeded"
+    return f"Nothing to recommend, as {found}: try other ranges or more steps."
+
+
+def _reason(grid: Grid, scores: Scores, best: Advice, own: np.void) -> str:
+    """How the experiment's own settings do, and the first thing that could mislead."""
+    rest = "" if math.isnan(own["settling_steps"]) else f" after {_steps(own)}"
+    yours = f"Your own settings give {percent(own['success'])}{rest or ' and do not settle'}."
+    success, mapped = scores["success"], scores[best.cell]
+    restless = np.isnan(scores["settling_steps"])
+    if restless.all():
+        return f"{yours} No cell settles: try more steps, or map the rate."
+    if (higher := success[restless & (scores["low"] > mapped["high"])]).size:
+        return f"{yours} Other cells reach {percent(higher.max())}, but do not settle in time."
+    if mapped["success"] > best.score["high"]:
         said = percent(mapped["success"])
-        reasons.append(f"The map said {said}: the best of many cells is partly lucky.")
-    table = scores["success"].reshape(grid.shape)
+        return f"{yours} The map said {said}: the best of many cells is partly lucky."
+    if not np.ptp(success):
+        return f"{yours} Every cell has the same chance, so the quickest wins."
     for along, side in enumerate((grid.y, grid.x)):
-        if not np.ptp(table, axis=along).any():
-            reasons.append(f"{side.label} makes no difference to the chance here.")
-    return sentence, " ".join(reasons)
+        if not np.ptp(success.reshape(grid.shape), axis=along).any():
+            return f"{yours} {side.label} makes no difference to the chance here."
+    return yours
 
 
 def _tables(grid: Grid, scores: Scores, advice: Advice) -> dict[str, Table]:
@@ -208,44 +288,50 @@ def _tables(grid: Grid, scores: Scores, advice: Advice) -> dict[str, Table]:
     return {label: table for label, table in tables.items() if table.rows}
 
 
-def _facts(grid: Grid, scores: Scores, advice: Advice | None) -> dict[str, float]:
-    x, y = grid.values(advice.cell) if advice else (math.nan, math.nan)
-    return {
+def _facts(grid: Grid, scores: Scores, best: Advice | None, own: np.void) -> dict[str, float]:
+    x, y = grid.values(best.cell) if best else (math.nan, math.nan)
+    facts = {
         "cells": len(scores),
-        "map_highest": float(np.nanmax(scores["success"])),
-        "map_lowest": float(np.nanmin(scores["success"])),
+        "map_highest": scores["success"].max(),
+        "map_lowest": scores["success"].min(),
         "frontier_cells": len(frontier(scores)),
         "best_x": x,
         "best_y": y,
-        "best_on_map": float(scores["success"][advice.cell]) if advice else math.nan,
-        "best_success": float(advice.score["success"]) if advice else math.nan,
-        "best_steps": float(advice.score["settling_steps"]) if advice else math.nan,
+        "best_on_map": scores["success"][best.cell] if best else math.nan,
     }
+    table = scores.reshape(grid.shape)
+    left, right = (column[ranking(column)[0]] for column in (table[:, 0], table[:, -1]))
+    for name, score in dict(best=best and best.score, own=own, left=left, right=right).items():
+        facts[f"{name}_success"] = math.nan if score is None else score["success"]
+        facts[f"{name}_steps"] = math.nan if score is None else score["settling_steps"]
+    return {name: float(value) for name, value in facts.items()}
 
 
 def tuning(experiment: Experiment, options: Tuning, stage: int = FINISHED) -> Job[Tuned]:
     """The page at a stage from 1 to `FINISHED`. Each stage builds on what the last remembered."""
-    grid, advice = grid_of(experiment, options), None
-    mapped = min(stage, STAGES)
-    scores = yield from portion(mapping(grid, mapped), 0, mapped / FINISHED)
-    done = int(np.isfinite(scores["success"]).sum())
-    sentence = f"Mapped {done} of {len(scores)} cells, of {options.runs:,} runs each."
-    reason = "The best of them are then run again on fresh seeds, before one is recommended."
-    if stage == FINISHED:
-        advice = yield from portion(advising(grid, scores), STAGES / FINISHED, 1)
-        sentence, reason = _verdict(grid, scores, advice)
+    grid, equations = grid_of(experiment, options), experiment_latex(experiment)
+    scores = yield from portion(mapping(grid, min(stage, STAGES)), 0, 0.85)
+    if stage < FINISHED:
+        done = int(np.isfinite(scores["success"]).sum())
+        return Tuned(
+            scene=_scene(experiment, options, scores, np.zeros(0, int), scores[:0]),
+            sentence=f"Mapped {done} of {len(scores)} cells, of {options.runs:,} runs each.",
+            reason="The best of them are then run again on fresh seeds, before one is recommended.",
+            equations=equations,
+            grid=grid,
+        )
+    advice = yield from portion(advising(grid), 0.85, 0.95)
+    own = yield from portion(scoring([measured_closely(experiment, options)]), 0.95, 1)
     best = advice if advice and advice.score["success"] else None
-    shows = joint_link(experiment, options)
     return Tuned(
-        scene=_scene(grid, scores, np.array([best.cell] if best else [], int), shows),
-        sentence=sentence,
-        reason=reason,
-        equations=experiment_latex(best.experiment if best else experiment),
+        scene=_scene(experiment, options, scores, np.array([best.cell] if best else [], int), own),
+        sentence=_verdict(experiment, grid, advice),
+        reason=_reason(grid, scores, best, own[0]) if best else "",
+        equations=equations,
         tables=_tables(grid, scores, advice) if advice else {},
-        facts=_facts(grid, scores, best),
+        facts=_facts(grid, scores, best, own[0]),
         grid=grid,
-        best=best.experiment if best else None,
-        best_cell=best.cell if best else 0,
+        best=best,
     )
 
 
