@@ -10,7 +10,6 @@ import streamlit as st
 from streamlit.net_util import get_internal_ip
 
 from sgdviz.errors import InputError
-from sgdviz.lessons.library import lesson_paths, read_library
 from sgdviz.ui import hosting, server
 
 _FIRST_PORT = 8501
@@ -45,6 +44,8 @@ def serve(
     if address and not share:
         raise InputError("address", "--address needs --share; without it the app is private.")
     if lessons:
+        from sgdviz.lessons.library import lesson_paths, read_library  # Late, as it is slow.
+
         if not lesson_paths(lessons):
             raise InputError("lessons", f"--lessons: {lessons} holds no file that ends in .toml.")
         for fault in read_library(lessons).faults:

@@ -18,7 +18,9 @@ def _full_link() -> str:
     shared = urlsplit(os.environ.get(SHARED, ""))
     if shared.netloc and url.hostname in LOOPBACK:
         url = url._replace(netloc=shared.netloc)
-    return url._replace(path=url.path or "/", query=current_address().link(), fragment="").geturl()
+    address = current_address()
+    path = url.path.rstrip("/") + "/" * (address.page == "explore")
+    return url._replace(path=path, query=address.link(), fragment="").geturl()
 
 
 def share_menu() -> None:

@@ -24,8 +24,7 @@ def check_work(work: float, field: str = "runs", mend: str = "lower the runs or 
     if work > limit:
         raise InputError(
             field,
-            f"That needs {work:,.0f} updates (runs × steps), and the limit here is {limit:,.0f}; "
-            f"{mend}.",
+            f"That needs {work:,.0f} updates, and the limit here is {limit:,.0f}; {mend}.",
         )
 
 
