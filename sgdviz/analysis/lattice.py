@@ -92,7 +92,9 @@ class Lattice:
 
     @functools.cached_property
     def nodes(self) -> Floats:
-        return np.asarray(self._origin + self.spacing * np.indices(self.shape).reshape(-1, self.size))
+        return np.asarray(
+            self._origin + self.spacing * np.indices(self.shape).reshape(-1, self.size)
+        )
 
     def stencil(self, points: Floats) -> tuple[Ints, Floats]:
         """The nodes round each point and its quadratic B-spline weights, as (node, point)."""

@@ -93,7 +93,9 @@ def why_not(experiment: Experiment) -> str:
 def _widest_cell(landscape: Landscape) -> float:
     """Two grids that both miss a well would agree, so cells must fit inside the deepest wells."""
     size = landscape.dimensions
-    distances = float(landscape.view.width.min()) / (BINS if size == 1 else 20) / 1.3 ** np.arange(40)
+    distances = (
+        float(landscape.view.width.min()) / (BINS if size == 1 else 20) / 1.3 ** np.arange(40)
+    )
     ways = np.hstack([np.eye(size), -np.eye(size)])[:, :, None, None]
     probes = landscape.minima[:, None, :8, None] + ways * distances[::-1]
     walls = np.nan_to_num((landscape.cost.gradient(probes) * ways).sum(axis=0))
@@ -113,7 +115,9 @@ def _spread(landscape: Landscape, cloud: Cloud, grain: float) -> Floats:
     first = np.floor(left)
     kept = cloud.masses * np.minimum((first + 1 - left) / width, 1)
     bins = first.astype(np.intp) + 2
-    spread = np.bincount(bins, kept, BINS + 4) + np.bincount(bins + 1, cloud.masses - kept, BINS + 4)
+    spread = np.bincount(bins, kept, BINS + 4) + np.bincount(
+        bins + 1, cloud.masses - kept, BINS + 4
+    )
     return spread[2:-2].astype(float)
 
 

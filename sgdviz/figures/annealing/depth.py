@@ -1,0 +1,165 @@
+"""Is deeper more probable? Each minimum's share, and the reason when the order is upset."""
+
+import numpy as np
+
+from sgdviz.analysis import explain
+from sgdviz.analysis.equilibrium import Equilibrium
+from sgdviz.analysis.film import Film, filming
+from sgdviz.analysis.intervals import Z95
+from sgdviz.analysis.temperature import sampling_variance
+from sgdviz.arrays import Floats
+from sgdviz.errors import InputError
+from sgdviz.experiment import Experiment
+from sgdviz.figures import axes, histogram
+from sgdviz.figures.annealing import panels
+from sgdviz.figures.equations import experiment_latex
+from sgdviz.figures.key import Key
+from sgdviz.figures.layers import Bars, Layer
+from sgdviz.figures.palette import MUTED
+from sgdviz.figures.report import Report
+from sgdviz.figures.scene import LegendEntry, Panel, Scene, Table
+from sgdviz.jobs import Job, portion
+from sgdviz.wording import letter, number, percent
+
+
+def _upset(film: Film) -> tuple[int, int] | None:
+    """The deeper and the shallower minimum between which the order is most clearly reversed."""
+    landscape = film.result.landscape
+    depths, counts = landscape.depths, film.result.counts[: len(landscape.depths)]
+    leads = counts - counts[:, None]
+    is_deeper = depths[:, None] < depths - landscape.tolerance(depths)
+    is_clear = leads > np.maximum(
+        1.5 * Z95 * np.sqrt(counts + counts[:, None]), 0.01 * counts.sum()
+    )
+    upsets = np.where(is_deeper & (is_clear | (not film.experiment.is_random)), leads, 0)
+    # Of equal upsets the first is taken, which is that of the deepest minimum.
+    deep, shallow = divmod(int(upsets.argmax()), len(depths))
+    return (deep, shallow) if upsets.max() > 0 else None
+
+
+def _noise(experiment: Experiment) -> Floats:
+    """The size of the sampled gradient's error at each minimum."""
+    return np.asarray(np.sqrt(sampling_variance(experiment, experiment.landscape.minima)))
+
+
+def _widths(experiment: Experiment) -> Floats:
+    """1/√C″ at each minimum, or its like in a plane."""
+    bends = experiment.landscape.eigenvalues(experiment.landscape.minima)
+    return np.asarray(bends.prod(axis=1) ** (-0.5 / experiment.dimensions))
+
+
+def _why(film: Film, equilibrium: Equilibrium | None, deep: int, shallow: int) -> tuple[str, str]:
+    """The name of the cause, and a sentence on it."""
+    experiment, pair = film.experiment, [deep, shallow]
+    one, other = letter(deep), letter(shallow)
+    if not (experiment.beta or experiment.is_sampled):
+        return "start", "Without noise, the start alone decides where a run ends."
+    shares = film.counts[:, pair] / experiment.runs
+    moved = np.abs(shares - shares[-1]).max(axis=1) > 0.04
+    frozen = np.flatnonzero(moved).max(initial=-1) + 1
+    if equilibrium:
+        theory = equilibrium.shares[: frozen + 1, pair]
+        in_step = np.abs(theory - shares[: frozen + 1]).max(axis=1) < 0.12
+        if (in_step & (theory[:, 1] > theory[:, 0])).any():
+            loud, quiet = _noise(experiment)[pair]
+            if loud > 1.1 * quiet:
+                return "quiet", (
+                    f"{other} is the quieter well: the sampling noise is {number(quiet, 2)} there "
+                    f"and {number(loud, 2)} in {one}, so runs are thrown out of {one} more often."
+                )
+            return "wide", (
+                f"{other} is the wider well. While runs were hot enough to cross between the two, "
+                "its width counted for more than the other's depth."
+            )
+    return "frozen", (
+        f"These shares have hardly changed since step {film.steps[frozen]:,}, so they show the way "
+        "that runs came more than depth. Keep them hot for longer."
+    )
+
+
+def _bars_panel(film: Film, key: Key) -> Panel:
+    named = [index for index, group in enumerate(key.groups) if group.minimum is not None]
+    shares = key.gather(film.counts)[:, named] / film.experiment.runs
+    places = np.arange(len(named))
+    bars = Bars(
+        x=places * 1.0,
+        width=np.full(len(named), 0.7),
+        share=shares,
+        at=film.steps,
+        colours=key.colours,
+        group=places,
+    )
+    x = histogram.category_axis([key.label(key.groups[index]) for index in named])
+    return Panel(
+        name="depths",
+        title="Share by minimum, from the deepest to the shallowest",
+        summary=histogram.histogram_summary(key, film.result),
+        layout=axes.layout(x, axes.share_axis(shares[-1].max(), title="")),
+        layers=[bars],
+    )
+
+
+def _pair_panel(film: Film, key: Key, equilibrium: Equilibrium | None, pair: list[int]) -> Panel:
+    colours = [key.colours[group] for group in key.group_of[pair]]
+    shares = film.counts[:, pair] / film.experiment.runs
+    layers: list[Layer] = [panels.lines(film.steps, shares, colours)]
+    legend = [LegendEntry(letter(k), colour) for k, colour in zip(pair, colours, strict=True)]
+    if equilibrium:
+        theory = equilibrium.shares[:, pair]
+        layers.append(panels.lines(film.steps, theory, colours, dash=True, width=1.2))
+        legend.append(LegendEntry("equilibrium", MUTED, "┅"))
+    y = axes.share_axis(title="")
+    return panels.timeline("pair", "Shares over time", y, film.steps, layers, legend)
+
+
+def _table(film: Film, key: Key) -> Table:
+    experiment = film.experiment
+    columns = {"Width 1/√C″": _widths(experiment)}
+    if experiment.is_sampled:
+        columns["Sampling noise"] = _noise(experiment)
+    rows = [
+        [
+            *cells,
+            *(number(values[group.minimum], 2) for values in columns.values()),
+            percent(film.result.counts[group.minimum] / experiment.runs, True),
+            histogram.interval_text(film.result.counts[group.minimum], experiment.runs),
+        ]
+        for group, cells in zip(key.groups, histogram.group_cells(key), strict=True)
+        if group.minimum is not None
+    ]
+    header = ["Minimum", "Where", "Cost", *columns, "Share", "95% interval"]
+    return Table(header, rows, key.colours[: len(rows)])
+
+
+def report(experiment: Experiment) -> Job[Report]:
+    landscape = experiment.landscape
+    depths = landscape.depths
+    if not (depths > depths[:1] + landscape.tolerance(depths)).any():
+        message = "The view holds no minima of different depths; choose another landscape."
+        raise InputError("cost", message)
+    film = yield from portion(filming(experiment), 0, 0.9)
+    equilibrium, _ = yield from portion(panels.equilibrium_or_reason(film), 0.9, 1)
+    key, upset = Key(landscape, film.result.counts), _upset(film)
+    shares = film.result.counts / experiment.runs
+    shallower = np.flatnonzero(depths > depths[0] + landscape.tolerance(depths))
+    deep, shallow = upset or (0, int(shallower[shares[shallower].argmax()]))
+    one, other = (f"{percent(shares[k])} ended in {letter(k)}" for k in (deep, shallow))
+    cause, reason = _why(film, equilibrium, deep, shallow) if upset else ("", "")
+    sentence = f"No: {other}, and only {one}, which is deeper."
+    if not upset:
+        lead = (shares[deep] - shares[shallow]) * experiment.runs**0.5
+        is_clear = lead > Z95 * np.sqrt(shares[deep] + shares[shallow])
+        sentence = f"{'Yes' if is_clear else 'Too close to call'}: {one}, the deepest, and {other}."
+        reason = "No minimum holds clearly more runs than a deeper one."
+    charts = [_bars_panel(film, key), _pair_panel(film, key, equilibrium, [deep, shallow])]
+    columns = [[panels.runs_panel(film, key)], charts]
+    return Report(
+        scene=Scene(columns=columns, widths=(1.15, 1), clock=film.steps),
+        sentence=sentence,
+        reason=reason,
+        equations=experiment_latex(experiment),
+        tables={"Minima": _table(film, key)},
+        facts=explain.facts(film.result)
+        | {"upset": bool(upset)}
+        | {f"because_{name}": cause == name for name in ("wide", "quiet", "frozen")},
+    )

@@ -1,0 +1,141 @@
+"""qₜ over time, beside the Gibbs density at each step's temperature."""
+
+import numpy as np
+
+from sgdviz.analysis import explain
+from sgdviz.analysis.equilibrium import Equilibrium
+from sgdviz.analysis.film import BINS, Film, filming
+from sgdviz.arrays import Floats
+from sgdviz.experiment import Experiment
+from sgdviz.figures import axes, histogram
+from sgdviz.figures.annealing import panels
+from sgdviz.figures.equations import experiment_latex
+from sgdviz.figures.key import Key
+from sgdviz.figures.layers import Image, Layer
+from sgdviz.figures.palette import INK, PAPER
+from sgdviz.figures.report import Report
+from sgdviz.figures.scene import LegendEntry, Panel, Scene
+from sgdviz.jobs import Job, portion
+from sgdviz.wording import number, percent
+
+_CLOSE = 0.9
+_COLUMNS = 200
+
+
+def _overlaps(film: Film, spread: Floats, equilibrium: Equilibrium) -> Floats:
+    """For each frame, 1 less the total variation: by position or by basin, whichever is worse."""
+    runs, theory = (panels.merged(part, BINS // 8) for part in (spread, equilibrium.spread))
+    beyond = 1 - np.maximum(runs.sum(axis=2), theory.sum(axis=2))
+    by_place = (np.minimum(runs, theory).sum(axis=2) + beyond).min(axis=1)
+    by_basin = np.minimum(film.counts / film.experiment.runs, equilibrium.shares).sum(axis=1)
+    return np.asarray(np.minimum(by_place, by_basin))
+
+
+def _history_panel(film: Film, spread: Floats, equilibrium: Equilibrium | None) -> Panel:
+    """Position against time, shaded by density: the runs, and beside them the equilibrium."""
+    last, bounds = film.steps[-1], film.result.landscape.view.bounds
+    times = (np.arange(_COLUMNS) + 0.5) * last / _COLUMNS
+    frames = np.rint(np.interp(times, film.steps, np.arange(len(film.steps)))).astype(int)
+    shown = [(spread, INK)] + ([(equilibrium.spread, panels.THEORY)] if equilibrium else [])
+    densities = [np.nan_to_num(panels.merged(part[frames, 0], BINS // 2)) for part, _ in shown]
+    top = np.maximum(np.max(densities, axis=(0, 2)), 0.01)
+    layers: list[Layer] = [
+        Image(
+            values=(255 * (density.T / top) ** 0.6).astype(np.uint8),
+            extent=(0, last, *bounds),
+            colours=[PAPER, colour],
+            ramp=True,
+            axes=(x, "y"),
+        )
+        for density, (_, colour), x in zip(densities, shown, ("x", "x2"), strict=False)
+    ]
+    x = axes.axis("step", (0, last), nticks=3)
+    layout = axes.layout(x, axes.axis(film.experiment.formula.variables[0], bounds))
+    if equilibrium:
+        layout |= {"xaxis": x | {"domain": [0, 0.46]}}
+        layout |= {"xaxis2": x | {"domain": [0.54, 1], "anchor": "y"}}
+    return Panel(
+        name="history",
+        title="Density over time",
+        summary="The density of positions at each step, as a shaded map.",
+        layout=layout,
+        layers=layers,
+        legend=[LegendEntry("runs qₜ", INK, "■"), *panels.theory_legend(equilibrium)],
+        weight=1.2,
+    )
+
+
+def _marginals_panel(film: Film, spread: Floats, equilibrium: Equilibrium | None) -> Panel:
+    (first, second), view = film.experiment.formula.variables, film.experiment.view
+    across = axes.axis(first, view[:2], domain=[0, 0.47], showgrid=False)
+    up = axes.axis(second, view[2:], domain=[0.53, 1], showgrid=False, anchor="y")
+    return Panel(
+        name="marginals",
+        title="Density along each axis",
+        summary=f"Histograms of the first {film.particles.shape[-1]:,} runs' two coordinates.",
+        layout=axes.layout(across, panels.density_axis(), xaxis2=up),
+        layers=[
+            *panels.density_layers(film, spread, equilibrium, 0, ("x", "y")),
+            *panels.density_layers(film, spread, equilibrium, 1, ("x2", "y")),
+        ],
+        legend=[panels.RUNS_LEGEND, *panels.theory_legend(equilibrium)],
+    )
+
+
+def _why(film: Film, equilibrium: Equilibrium, overlaps: Floats) -> str:
+    heat, close = equilibrium.temperatures, np.flatnonzero(overlaps >= _CLOSE)
+    if overlaps[-1] >= _CLOSE:
+        since = film.steps[np.flatnonzero(~(overlaps >= _CLOSE)).max(initial=-1) + 1]
+        return f"They have been close to it since step {since:,}."
+    if film.experiment.runs < 500:
+        return "So few runs make too rough a histogram to match it; take more."
+    if close.size and heat[-1] < heat[close[-1]]:
+        last = close[-1]
+        return (
+            f"They kept up until step {film.steps[last]:,} (T = {number(heat[last], 2)}), "
+            "then cooled faster than they could follow."
+        )
+    landscape = film.result.landscape
+    if film.experiment.rates()[-1] * landscape.eigenvalues(landscape.minima[:, :1]).max() > 0.5:
+        return "The Gibbs density needs steps that are short beside the well; lower the rate."
+    if heat[-1] < heat[0] / 2:
+        return "They cooled before they had time to spread out; slower cooling would help."
+    return "They have not had time to spread out; more steps or more heat would help."
+
+
+def report(experiment: Experiment) -> Job[Report]:
+    film = yield from portion(filming(experiment), 0, 0.9)
+    equilibrium, reason = yield from portion(panels.equilibrium_or_reason(film), 0.9, 1)
+    key, spread = Key(film.result.landscape, film.result.counts), panels.run_spread(film)
+    sentence, facts = explain.what_happened(film.result), explain.facts(film.result)
+    captions: list[str] = []
+    if equilibrium:
+        overlaps, heat = _overlaps(film, spread, equilibrium), equilibrium.temperatures
+        captions = [
+            f"T = {number(t, 2)}, overlap {percent(overlap)}" if overlap >= 0 else "too hot to hold"
+            for t, overlap in zip(heat, overlaps.round(2), strict=True)
+        ]
+        expected = panels.in_global(film, equilibrium.shares)[-1]
+        facts |= {"temperature": heat[-1], "overlap": overlaps[-1], "gibbs_success": expected}
+        if overlaps[-1] >= 0:
+            name = "equilibrium" if equilibrium.is_uneven else "Gibbs"
+            when = f"At T = {number(heat[-1], 2)}" if heat[-1] > 1e-6 * heat[0] else "Now cold,"
+            sentence = (
+                f"{when} the runs overlap the {name} density by {percent(round(overlaps[-1], 2))}: "
+                f"{percent(film.result.success)} are in a global basin, where it puts "
+                f"{percent(round(expected, 3))}."
+            )
+            reason = _why(film, equilibrium, overlaps)
+    beside = _history_panel if experiment.dimensions == 1 else _marginals_panel
+    columns = [
+        [panels.ground_panel(film, key, equilibrium)],
+        [beside(film, spread, equilibrium), panels.global_panel(film, equilibrium)],
+    ]
+    return Report(
+        scene=Scene(columns=columns, widths=(1.3, 1), clock=film.steps, captions=captions),
+        sentence=sentence,
+        reason=reason,
+        equations=experiment_latex(experiment),
+        tables={"Outcomes": histogram.outcome_table(key, film.result)},
+        facts=facts,
+    )

@@ -1,0 +1,101 @@
+"""Bottou's central claim: with the noise left alone, the learning rate sets the temperature."""
+
+import numpy as np
+
+from sgdviz.analysis import explain
+from sgdviz.analysis.film import Film, filming
+from sgdviz.analysis.temperature import last_applied, temperatures, thermometer
+from sgdviz.arrays import Floats, Ints
+from sgdviz.engine.recording import spaced_steps
+from sgdviz.experiment import Experiment
+from sgdviz.figures import axes
+from sgdviz.figures.annealing import panels
+from sgdviz.figures.equations import experiment_latex
+from sgdviz.figures.key import Key
+from sgdviz.figures.layers import Curve, Marks
+from sgdviz.figures.palette import COLOURS, INK
+from sgdviz.figures.report import Report
+from sgdviz.figures.scene import LegendEntry, Panel, Scene
+from sgdviz.jobs import Job, portion
+from sgdviz.wording import number
+
+#: The measured temperature follows the rule's while it is within this factor of it.
+_CLOSE = 1.25
+
+
+def _falling_axis(values: Floats) -> axes.Axis:
+    """Logarithmic, and cut off where a temperature has all but vanished."""
+    high = float(np.nanmax(values)) or 1.0
+    low = max(float(np.nanmin(values)), 1e-6 * high)
+    ticks = {"dtick": "D2"} if low > high / 25 else {}
+    return axes.axis("", (low / 2, high * 2), log=True, **ticks)
+
+
+def _charts(film: Film, expected: Floats, measured: Floats) -> list[Panel]:
+    experiment, steps = film.experiment, film.steps
+    dense = np.union1d(spaced_steps(experiment.steps, 600), steps)
+    rates, injected = experiment.rates(last_applied(dense)), temperatures(experiment, dense)
+    # The sampled part is known at the frames only; between them it follows the rate.
+    per_rate = (expected - temperatures(experiment, steps)) / experiment.rates(last_applied(steps))
+    theory = injected + rates * np.interp(dense, steps, np.nan_to_num(per_rate))
+    readings = [
+        Curve(x=dense * 1.0, y=theory, colours=[panels.THEORY]),
+        Marks(x=steps * 1.0, y=np.where(measured > 0, measured, np.nan), since=steps, size=2.6),
+    ]
+    legend = [LegendEntry("set by the rule", panels.THEORY), LegendEntry("measured", INK, "●")]
+    rate_line = [Curve(x=dense * 1.0, y=rates, colours=[COLOURS[0]])]
+    return [
+        panels.timeline("rates", "Rate ε", _falling_axis(rates), steps, rate_line),
+        panels.timeline("heat", "Temperature", _falling_axis(theory), steps, readings, legend),
+    ]
+
+
+def _verdict(film: Film, measured: Floats, close: Ints) -> tuple[str, str]:
+    experiment = film.experiment
+    if len(close) < 5:
+        return (
+            "The runs never showed the temperature that the rule sets.",
+            "That takes enough runs at rest in a well: try more steps or runs, or a smaller rate.",
+        )
+    ends = close[[0, -1]]
+    first, last = film.steps[ends]
+    hot, cold = (number(value, 2) for value in measured[ends])
+    high, low = experiment.rates(last_applied(film.steps[ends]))
+    sentence = f"From step {first:,} to {last:,} the measured temperature went from {hot} to {cold}"
+    if experiment.beta and experiment.alpha:
+        return f"{sentence}.", "Here the noise fades too. Set α to 0 to see the rate work alone."
+    if high == low:
+        return (
+            f"The runs show a temperature of {cold}, where the rule sets it.",
+            "Change the rate, or choose a schedule that lowers it, and the temperature follows.",
+        )
+    noise = "the noise is only that of sampling" if not experiment.beta else "β never changed"
+    return (
+        f"{sentence}, as the rate went from {number(high, 2)} to {number(low, 2)}.",
+        f"Nothing else cooled the runs: {noise}.",
+    )
+
+
+def report(experiment: Experiment) -> Job[Report]:
+    temperatures(experiment, np.arange(1))  # Refuses at once if there is none.
+    film = yield from portion(filming(experiment), 0, 0.9)
+    equilibrium, _ = yield from portion(panels.equilibrium_or_reason(film), 0.9, 1)
+    expected, measured = thermometer(film)
+    close = np.flatnonzero(np.abs(np.log(measured / expected)) < np.log(_CLOSE))
+    # The first readings that agree are of runs still warming up.
+    close = close[np.argmax(measured[close] >= 0.95 * expected[close]) :] if close.size else close
+    key = Key(film.result.landscape, film.result.counts)
+    columns = [[panels.ground_panel(film, key, equilibrium)], _charts(film, expected, measured)]
+    sentence, reason = _verdict(film, measured, close)
+    return Report(
+        scene=Scene(columns=columns, widths=(1.15, 1), clock=film.steps),
+        sentence=sentence,
+        reason=reason,
+        equations=experiment_latex(experiment),
+        facts=explain.facts(film.result)
+        | {
+            "first_temperature": expected[0],
+            "temperature": expected[-1],
+            "measured_temperature": measured[-1],
+        },
+    )
