@@ -1,8 +1,59 @@
-"""Placeholder."""
+"""`sgdviz learn`: train a model on a table."""
+
+import json
+import math
+from typing import Any
 
 import click
 
+from sgdviz import links
+from sgdviz.cli.printing import print_table
+from sgdviz.errors import InputError
+from sgdviz.figures.learning import words
+from sgdviz.learning.catalogue import MODELS
+from sgdviz.learning.table import read_table
+from sgdviz.learning.train import Trained, train
+from sgdviz.learning.training import Training
+
+
+def _as_json(trained: Trained) -> str:
+    examples = trained.examples
+    rows, columns, values = trained.model.described(trained.final[trained.best])
+    whole: dict[str, Any] = {
+        "model": trained.training.model,
+        "features": examples.features,
+        "label": examples.label or None,
+        "rows": examples.rows,
+        "dropped": examples.dropped,
+        "cost": trained.cost,
+    }
+    if trained.error_rate is not None:
+        whole |= {"error_rate": trained.error_rate, "classes": examples.classes}
+    weights = [[value for value in row if not math.isnan(value)] for row in values.tolist()]
+    whole |= {"weights": weights, "weight_rows": rows, "weight_columns": columns}
+    return json.dumps(whole | {"link": trained.training.link()}, indent=2)
+
 
 @click.command()
-def learn() -> None:
-    """Placeholder."""
+@click.argument("file")
+@click.option("--model", required=True, metavar=f"[{'|'.join(MODELS)}]")
+@click.option("--features", help="Column names with commas between them. Default: all numbers.")
+@click.option("--label", help="The column to predict. Default: the first of words, or the last.")
+@click.option("--k", metavar="N", help="Centroids, prototypes per class, or hidden units.")
+@click.option("--seed", metavar="N")
+@click.option("--settings", default="", help="Any other link keys, as in 'steps=500&rate=0.1'.")
+@click.option("--format", "kind", type=click.Choice(["table", "json"]), default="table")
+def learn(file: str, settings: str, kind: str, **options: str | None) -> None:
+    """Train a model on FILE, a CSV, TSV or xlsx table, and print its best run."""
+    given = {name: text for name, text in options.items() if text is not None}
+    training = Training(**links.section(links.read(settings), "") | given | {"data": "file"})
+    trained = train(training, read_table(file))
+    summary = " ".join(words.what_happened(trained)).strip()
+    if math.isnan(trained.cost):
+        raise InputError("rate", summary)
+    if kind == "json":
+        click.echo(_as_json(trained))
+        return
+    print_table(words.weights_table(trained, trained.best))
+    label = f" The label is {trained.examples.label}." * bool(trained.examples.label)
+    click.echo(f"\n{summary}\n{words.rows_used(trained.examples)}{label}")

@@ -1,0 +1,70 @@
+"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5 or 1 234,5."""
+
+import re
+from collections.abc import Iterable
+
+from sgdviz.errors import InputError, quoted
+
+#: What stands for "no value" in any column, and what does so only among numbers.
+MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "<na>", "#nv", "?"})
+NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", ".", "..", "n.a.", "missing", "\\n"}
+
+
+def _pattern(mark: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands} '’]\d{{3}})+)"
+    return re.compile(rf"[-+−]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+−]?\d+)?", re.ASCII)
+
+
+#: By decimal mark.
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_TO_PYTHON = {
+    ".": str.maketrans("−", "-", ", '’"),
+    ",": str.maketrans("−,", "-.", ". '’"),
+}
+
+
+def is_number(cell: str) -> bool:
+    return any(pattern.fullmatch(cell) for pattern in _PATTERNS.values())
+
+
+def is_word(cell: str) -> bool:
+    return cell.lower() not in NO_NUMBER and not is_number(cell)
+
+
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    votes = [is_number(cell) for cell in cells if cell.lower() not in NO_NUMBER]
+    return 2 * sum(votes) >= len(votes) > 0
+
+
+def possible_marks(cells: Iterable[str]) -> list[str]:
+    """The decimal marks with which every one of the cells is a number or missing."""
+    filled = [cell for cell in cells if cell.lower() not in NO_NUMBER]
+    return [mark for mark, pattern in _PATTERNS.items() if all(map(pattern.fullmatch, filled))]
+
+
+def read_numbers(cells: Iterable[str], mark: str) -> list[float]:
+    table = _TO_PYTHON[mark]
+    return [float("nan" if cell.lower() in NO_NUMBER else cell.translate(table)) for cell in cells]
+
+
+def why_not_numbers(name: str, cells: dict[object, str]) -> InputError:
+    """For a column of text, by row, that is wanted as numbers."""
+    column = f"column {quoted(name)}"
+    for row, cell in cells.items():
+        if is_word(cell):
+            mend = (
+                "correct or empty that cell" if mostly_numbers(cells.values()) else "pick another"
+            )
+            message = f"Row {row} has {quoted(cell)} in {column}, which must hold numbers; {mend}."
+            return InputError("features", message)
+    marked = {
+        mark: (row, cell) for row, cell in reversed(cells.items()) for mark in ".," if mark in cell
+    }
+    places = " and ".join(
+        f"{quoted(cell)} in row {row}" for row, cell in dict.fromkeys(marked.values())
+    )
+    return InputError(
+        "features",
+        f"The {column} has {places}, so it is unclear which mark is for decimals and which for "
+        "thousands; use one decimal mark and no thousands mark, or save the file as xlsx.",
+    )

@@ -1,0 +1,200 @@
+"""Puts a model into the engine's loop, for many runs at once."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sgdviz.arrays import Floats, Ints
+from sgdviz.engine.loop import descend
+from sgdviz.engine.noise import injected_noise
+from sgdviz.engine.optimizers import Optimizer
+from sgdviz.engine.randomness import Purpose, Stream
+from sgdviz.engine.recording import Recorder, record, spaced_steps
+from sgdviz.errors import InputError
+from sgdviz.jobs import Job, finish, portion, remembered
+from sgdviz.learning.batches import batches
+from sgdviz.learning.examples import Examples
+from sgdviz.learning.linear import Linear
+from sgdviz.learning.model import Model
+from sgdviz.learning.networks import Network
+from sgdviz.learning.prototypes import KMeans, MacQueen
+from sgdviz.learning.sources import examples_of
+from sgdviz.learning.training import Training
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FRAMES = 120
+#: So many runs are kept at every frame, or fewer of a large model.
+WATCHED = 200
+_AT_ONCE = 2**19  # Weights × examples × runs in one NumPy call.
+_MOST_KEPT = 20_000_000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Trained:
+    training: Training
+    examples: Examples
+    model: Model
+    #: (run, weight), for standardised inputs; NaN where a run diverged.
+    final: Floats
+    #: Of each run at its end, on all the examples. Weight decay is not counted in.
+    costs: Floats
+    #: None unless the model is a classifier.
+    error_rates: Floats | None
+    #: The steps of the frames, and the first runs' weights then, as (frame, weight, run).
+    steps: Ints
+    frames: Floats
+
+    def ranking(self) -> Ints:
+        """Runs from best to worst. A perceptron's cost shrinks with w, so its errors go first."""
+        if self.training.model == "perceptron" and self.error_rates is not None:
+            return np.lexsort((self.costs, self.error_rates))
+        return np.argsort(self.costs, kind="stable")
+
+    @property
+    def best(self) -> int:
+        return int(self.ranking()[0])
+
+    @property
+    def cost(self) -> float:
+        """Of the best run, as are `error_rate` and `weights`."""
+        return float(self.costs[self.best])
+
+    @property
+    def error_rate(self) -> float | None:
+        return None if self.error_rates is None else float(self.error_rates[self.best])
+
+    @property
+    def weights(self) -> "pd.DataFrame":
+        """In the units of the data."""
+        import pandas as pd
+
+        rows, columns, values = self.model.described(self.final[self.best])
+        return pd.DataFrame(values, index=rows, columns=columns)
+
+
+def _with_matrix(optimizer: Optimizer, gain: Floats) -> Optimizer:
+    def step(h: Floats, rate: Any, state: Any) -> tuple[Floats, Any]:
+        turned = gain @ h.reshape(-1, len(gain), h.shape[1])
+        return optimizer.step(turned.reshape(h.shape), rate, state)
+
+    return Optimizer(optimizer.init, step)
+
+
+def learning_loop(training: Training, model: Model, runs: Ints) -> Iterator[Floats]:
+    """The weights of these runs at t = 0, 1, 2, …"""
+    size, inputs = len(model.names), model.inputs
+    gradient, optimizer = model.gradient, training.make_optimizer()
+    if training.gain == "macqueen" and isinstance(model, KMeans):
+        counter = MacQueen(model, training.examples_per_step(model.examples), len(runs))
+        gradient, optimizer = counter.gradient, counter.optimizer
+    if training.gain == "matrix" and isinstance(model, Linear):
+        optimizer = _with_matrix(optimizer, np.linalg.pinv(model.moments(), 1e-12, hermitian=True))
+    drawn, most = batches(training, model, runs), max(_AT_ONCE // size, 1)
+
+    def estimate(w: Floats) -> Floats:
+        batch = next(drawn)
+        count = batch.shape[1]
+        if count <= most:
+            h = gradient(w, batch[:inputs], batch[inputs:])
+        else:
+            h = np.zeros_like(w)
+            for part in np.split(batch, range(most, count, most), axis=1):
+                h += part.shape[1] / count * gradient(w, part[:inputs], part[inputs:])
+        return h + training.decay * w if training.decay else h
+
+    def amplitudes(t: Floats) -> Floats:
+        if not (training.layered and isinstance(model, Network)):
+            return training.amplitudes(t)
+        is_hidden = np.arange(size)[:, None] < model.hidden_size
+        layers = (training.amplitudes(t), training.output_amplitudes(t))
+        return np.where(is_hidden, *(c[:, None, None] for c in layers))
+
+    start = model.start(Stream(training.seed, Purpose.START, runs))
+    noises = injected_noise(amplitudes, training.seed, runs, size)
+    return descend(start, estimate, optimizer, training.rates().tolist(), noises)
+
+
+def _averaging(
+    measure: Callable[[Floats, Floats, Floats], Floats], examples: Examples, w: Floats
+) -> Job[Floats]:
+    """The mean of `measure(w, inputs, labels)`, for weights (…, weight, run), as (…, run)."""
+    flat = np.moveaxis(w, -2, 0).reshape(w.shape[-2], -1)
+    wide = min(flat.shape[1], 256)
+    deep = max(_AT_ONCE // 4 // (len(flat) * wide), 16)
+    sums = np.zeros(flat.shape[1])
+    for first in range(0, len(sums), wide):
+        part = np.ascontiguousarray(flat[:, first : first + wide])
+        for row in range(0, examples.rows, deep):
+            rows = slice(row, row + deep)
+            each = measure(part, examples.inputs[:, rows, None], examples.labels[rows, None])
+            sums[first : first + wide] += each.sum(axis=0)
+            yield (first + part.shape[1] * row / examples.rows) / len(sums)
+    sums[~np.isfinite(sums + flat.sum(axis=0))] = np.nan
+    return sums.reshape(*w.shape[:-2], -1) / examples.rows
+
+
+def costing(model: Model, examples: Examples, w: Floats) -> Job[Floats]:
+    """The mean loss of weights (…, weight, run), as (…, run)."""
+    return _averaging(lambda w, x, labels: model.loss(w, x, model.targets(labels)), examples, w)
+
+
+def _runs_at_once(training: Training, model: Model) -> int:
+    most = _AT_ONCE // (len(model.names) * training.examples_per_step(model.examples))
+    if training.sampling == "epochs":  # Each run holds a shuffle of the whole set.
+        most = min(most, 8 * _AT_ONCE // (model.examples.rows * training.copies))
+    return int(np.clip(most, 1, 1024))
+
+
+@remembered
+def learned(training: Training, examples: Examples) -> Job[Trained]:
+    model = training.make_model(examples)
+    size = len(model.names)
+    if size * training.runs > _MOST_KEPT:
+        raise InputError("runs", f"runs × weights must be at most {_MOST_KEPT:,}; lower the runs.")
+    if training.copies > 1 and examples.inputs.size * training.copies > _MOST_KEPT:
+        message = f"copies × rows × features must be at most {_MOST_KEPT:,}; lower the copies."
+        raise InputError("copies", message)
+    steps, width = spaced_steps(training.steps, FRAMES), _runs_at_once(training, model)
+    watched = int(np.clip(_MOST_KEPT // (10 * FRAMES * size), 1, WATCHED))
+    ends, frames = [], []
+    for first in range(0, training.runs, width):
+        runs = np.arange(first, min(first + width, training.runs))
+        recorders = [Recorder(steps[-1:]), Recorder(steps, max(watched - first, 0))]
+        job = record(learning_loop(training, model, runs), training.steps, recorders)
+        yield from portion(job, 0.9 * first / training.runs, 0.9 * (runs[-1] + 1) / training.runs)
+        ends.append(recorders[0].positions[0])
+        frames.append(recorders[1].positions)
+    final, film = np.hstack(ends), np.concatenate(frames, axis=2)
+    far = 1e9 * (1 + np.abs(examples.inputs).max() + np.abs(examples.labels).max())
+    for w in (final, film):
+        np.copyto(w, np.nan, where=~(np.abs(w).max(axis=-2, keepdims=True) < far))
+    costs = yield from portion(costing(model, examples, final), 0.9, 0.95)
+    error_rates = None
+    if examples.classes and training.kind.learns:
+        job = _averaging(
+            lambda w, x, labels: 1.0 * (model.predict(w, x) != labels), examples, final
+        )
+        error_rates = yield from portion(job, 0.95, 1)
+    return Trained(
+        training=training,
+        examples=examples,
+        model=model,
+        final=final.T,
+        costs=costs,
+        error_rates=error_rates,
+        steps=steps,
+        frames=film,
+    )
+
+
+def train(training: Training, table: "pd.DataFrame | None" = None) -> Trained:
+    """Run a training. With `data="file"` it learns from `table`, such as `read_table` gives.
+
+    >>> train(Training(model="perceptron", runs=5)).error_rate
+    0.0
+    """
+    return finish(learned(training, examples_of(training, table)))
