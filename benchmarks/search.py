@@ -80,7 +80,9 @@ def by_shgo(case, effort, seed=0, sampling="sobol"):
     both = functools.lru_cache(1)(case.by_hand)
     local = {"method": "SLSQP", "jac": lambda w: np.array(both(*w.tolist())[1])}
     options = {"n": effort, "sampling_method": sampling, "minimizer_kwargs": local}
-    return shgo(lambda w: both(*w.tolist())[0], _bounds(case), **options).get("xl", np.empty((0, 1)))
+    return shgo(lambda w: both(*w.tolist())[0], _bounds(case), **options).get(
+        "xl", np.empty((0, 1))
+    )
 
 
 def by_loop(case, effort, seed=0):
@@ -108,7 +110,9 @@ def measure() -> Iterator[Row]:
         calls = [functools.partial(methods[name], case, efforts[name][0]) for name in methods]
         seconds = dict(zip(methods, medians(*calls, repeats=3), strict=True))
         for name, (effort, listed) in efforts.items():
-            print(f"{case.name}: {name} lists {listed} at {effort} in {1000 * seconds[name]:.1f} ms")
+            print(
+                f"{case.name}: {name} lists {listed} at {effort} in {1000 * seconds[name]:.1f} ms"
+            )
         work = f"List the {len(wanted)} minima of {case.name} ({wanted.shape[1]}-D)"
         for name in list(methods)[1:]:
             against = name + f" (lists only {efforts[name][1]})" * (efforts[name][1] < len(wanted))

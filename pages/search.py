@@ -23,10 +23,12 @@ from sgdviz.ui.work import check_work, compute
 INTROS = {
     "descent-ascent": "There is a valley behind every hill: go down, climb the next hill, and go "
     "down again.",
-    "tunneling": "Go through the hill: find a point as low as the best minimum so far, and "
-    "descend from there.",
+    "tunneling": "Go through the hill to a point as low as the best minimum so far, and descend "
+    "from there.",
     "multistart": "The simplest global search: descend from one random start after another.",
 }
+STARTS = {"random": "the same random start on each seed", "given": "the experiment's start"}
+RACE_KEYS = ("page.seeds", "page.starts", "beta", "alpha", "rate", "optimizer", "schedule", "noise")
 TOO_LONG = "lower the budget or the seeds in the race"
 
 address = current_address()
@@ -42,9 +44,9 @@ with st.sidebar:
     control(options, "budget")
     sidebar.reset_and_reseed(form)
     sidebar.more_controls(form, ("start", "view"), ("seed",))
-    if any(is_offered(address, key) for key in ("page.seeds", "beta", "alpha", "rate")):
+    if any(is_offered(address, key) for key in RACE_KEYS):
         with st.expander("Race settings"):
-            control(options, "seeds")
+            controls(options, "seeds", "starts")
             st.caption("The rule for Langevin search. Plain descent is the same with no noise.")
             sidebar.rule_controls(form)
             control(form, "noise")
@@ -70,9 +72,9 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
 # The race is slow, so it keeps a place here and is run once all else is on the page.
 st.subheader("The race", anchor=False)
 st.caption(
-    "Every method gets the same budget and the same starts, except that descent/ascent begins at "
-    "the view's left end or corner. One evaluation is one point at which a method asks for the "
-    "cost, its gradient or both. A seed that fails is charged the whole budget."
+    f"Every method gets {search.budget:,} evaluations, and {STARTS[search.starts]}; only "
+    "descent/ascent begins at the view's left end or corner. One evaluation is one point at which "
+    "a method asks for the cost, its gradient or both. A seed that fails is charged them all."
 )
 track = st.container()
 st.subheader("What the walk found", anchor=False)

@@ -40,7 +40,7 @@ def _staircase(race: Race, racer: str) -> Layer:
     return Curve(x=x, y=y, colours=[_COLOURS[racer]], dash=racer in OUTSIDERS, width=width)
 
 
-def _verdict(race: Race, seeds: int) -> tuple[str, str]:
+def _verdict(race: Race, experiment: Experiment, seeds: int) -> tuple[str, str]:
     winner, *others = race.ranking
     if not race.arrivals(winner):
         return (
@@ -49,15 +49,18 @@ def _verdict(race: Race, seeds: int) -> tuple[str, str]:
         )
     sentence = (
         f"{RACERS[winner]} leads: it found a global minimum on {race.arrivals(winner):,} of "
-        f"{seeds:,} seeds, at {_whole(race.price(winner))} evaluations for each success."
+        f"{seeds:,} seeds, spending {_whole(race.price(winner))} evaluations for each success."
     )
     close = [RACERS[name] for name in others if race.is_close(winner, name)]
     notes = [f"Too close to call with so few seeds: {', '.join(close)}."] * bool(close)
-    if "langevin" not in race.times:
-        notes.append("Langevin search is out, as it needs some noise β.")
-    elif winner != "langevin":
-        notes.append(f"Langevin search succeeded on {race.arrivals('langevin'):,}.")
-    notes.append(f"A cost of {number(race.target, 5)} or less counts.")
+    if winner == "descent-ascent" and race.times[winner].min() == race.times[winner].max():
+        notes.append("That is one piece of luck: it begins at the same place on every seed.")
+    rule = race.langevin
+    chosen = ", chosen here as the experiment has no noise" * (rule.beta != experiment.beta)
+    notes.append(
+        f"Langevin search succeeded on {race.arrivals('langevin'):,}, with ε = "
+        f"{number(rule.rate)}, β = {number(rule.beta)} and α = {number(rule.alpha)}{chosen}."
+    )
     return sentence, " ".join(notes)
 
 
@@ -68,24 +71,30 @@ def _table(race: Race, seeds: int) -> Table:
         interval = " to ".join(percent(float(end)) for end in wilson(count, seeds))
         prices = [_whole(race.median(racer)), _whole(race.price(racer))]
         rows.append([RACERS[racer], percent(count / seeds), interval, *prices])
-    header = ["Method", "Found it", "95% interval", "Median evaluations", "Evaluations per success"]
+    header = [
+        "Method",
+        "Found it",
+        "95% interval",
+        "Median evaluations",
+        "Evaluations for each success",
+    ]
     return Table(header, rows, [_COLOURS[racer] for racer in race.ranking])
 
 
 def race_report(experiment: Experiment, search: Search) -> Job[Report]:
     """A report with no panel and no table if the view has no global minimum to race to."""
     seeds = search.seeds
-    race = yield from racing(experiment, seeds, search.budget)
+    race = yield from racing(experiment, search)
     shows = joint_link(experiment, search)
     if not race.times:
-        sentence = "There is no race, as no minimum inside this view is its lowest point."
-        reason = "Choose a view that holds one, or another cost."
+        sentence = "There is no race, as this view has no global minimum inside it."
+        reason = "The cost is flat, or lowest at an edge or a pole. Try another view or cost."
         return Report(scene=Scene(columns=[], shows=shows), sentence=sentence, reason=reason)
-    sentence, reason = _verdict(race, seeds)
+    sentence, reason = _verdict(race, experiment, seeds)
     x = axes.axis("evaluations (log scale)", (1, race.budget), log=True, exponentformat="none")
     panel = Panel(
         name="race",
-        title="Chance of having found a global minimum",
+        title=f"Chance of having found a global minimum (cost ≤ {number(race.target, 5)})",
         summary=sentence,
         layout=axes.layout(x, axes.share_axis(title="share of seeds", range=[-0.02, 1.04])),
         layers=[_staircase(race, racer) for racer in race.ranking[::-1]],
@@ -94,26 +103,16 @@ def race_report(experiment: Experiment, search: Search) -> Job[Report]:
             for racer in race.ranking
         ],
     )
-    facts: dict[str, float] = {}
-    for place, racer in enumerate(race.ranking, 1):
-        name = racer.replace("-", "_")
-        facts |= {
-            f"{name}_success": race.arrivals(racer) / seeds,
-            f"{name}_median": race.median(racer),
-            f"{name}_price": race.price(racer),
-            f"{name}_place": place,
-        }
     return Report(
         scene=Scene(columns=[[panel]], height=380, shows=shows),
         sentence=sentence,
         reason=reason,
         tables={"Race": _table(race, seeds)},
-        facts=facts,
     )
 
 
 def race_times(experiment: Experiment, search: Search) -> Job["pd.DataFrame"]:
     """One row a seed: each racer's evaluations until it arrived, blank if it never did."""
-    race = yield from racing(experiment, search.seeds, search.budget)
+    race = yield from racing(experiment, search)
     times = {name: np.where(np.isinf(own), np.nan, own) for name, own in race.times.items()}
     return frame({"seed": np.arange(search.seeds), **times})

@@ -9,7 +9,7 @@ from sgdviz.experiment import Experiment
 from sgdviz.figures import axes, search_tables
 from sgdviz.figures.equations import cost_latex
 from sgdviz.figures.layers import Dots, Layer, Marks, Paths
-from sgdviz.figures.palette import ALARM, COLOURS, GREY
+from sgdviz.figures.palette import ALARM, COLOURS, MUTED
 from sgdviz.figures.report import Report
 from sgdviz.figures.scene import LegendEntry, Panel, Scene
 from sgdviz.figures.search_reel import PHASE_COLOURS, Reel
@@ -104,14 +104,14 @@ def _landscape_panel(found: Found, reel: Reel, terrain: Terrain, missed: Floats)
         if phase in reel.phases
     ]
     if found.walk.stops and found.search.method == "tunneling":
-        legend.append(LegendEntry("pole", PHASE_COLOURS[Phase.TUNNEL], "✕"))
-    legend += [LegendEntry("cycle", ALARM, "▒")] * bool(found.walk.cycle)
+        legend.append(LegendEntry("stall (a pole)", PHASE_COLOURS[Phase.TUNNEL], "✕"))
+    legend += [LegendEntry("cycle", ALARM, "■")] * bool(found.walk.cycle)
     legend += [LegendEntry("best so far", _BEST, "★")] * bool(reel.records)
     if count := min(missed.shape[1], _MOST_MARKS):
         marks = terrain.at(missed[:, :count])
         marks["since"] = np.full(count, found.evaluations)
-        layers.insert(0, Marks(**marks, symbols=["diamond"] * count, colours=[GREY], size=2.6))
-        legend.append(LegendEntry("missed", GREY, "◆"))
+        layers.insert(0, Marks(**marks, symbols=["diamond"] * count, colours=[MUTED], size=3))
+        legend.append(LegendEntry("missed", MUTED, "◆"))
     summary = f"{terrain.summary} {found.headline}"
     click = "Click to move the start; drag to zoom" if found.uses_start else ""
     return terrain.panel(layers, legend, title="The walk", summary=summary, click=click)

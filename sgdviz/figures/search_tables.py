@@ -36,10 +36,12 @@ def numbers_given(found: Found, landscape: Landscape) -> Ints:
 def facts(found: Found, landscape: Landscape, numbers: Ints) -> dict[str, float]:
     globals_found = numbers[landscape.is_global & (numbers > 0)]
     first = found.walk.minima[globals_found.min() - 1] if globals_found.size else None
+    inner = sum(not (minimum.on_edge or minimum.flat) for minimum in found.walk.minima)
     return {
         "minima_found": len(found.walk.minima),
         "minima_in_view": len(numbers),
         "minima_missed": int((numbers == 0).sum()),
+        "minima_unlisted": max(inner - int((numbers > 0).sum()), 0),
         "has_global": float(landscape.is_global.any()),
         "found_global": float(first is not None),
         "evaluations": found.evaluations,
@@ -57,7 +59,9 @@ def judgement(facts: dict[str, float]) -> str:
         return ""
     if not missed:
         return "The analytic route, below, finds no other."
-    tally = f"It missed {missed:,} of the analytic route's {total:,}"
+    tally = f"It missed {missed:,} of the {total:,} that the analytic route lists"
+    if facts["minima_unlisted"]:
+        tally = f"The analytic route resolves only {total:,}; the walk missed {missed:,} of those"
     if not facts["has_global"]:
         return f"{tally}."
     return f"{tally}, {'but found a' if facts['found_global'] else 'and found no'} global one."

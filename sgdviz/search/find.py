@@ -145,6 +145,8 @@ class Found:
             self._ending(): True,
             f"{edges:,} of the minima {'is' if edges == 1 else 'are'} on the edge.": edges
             and len(walk.minima) > 1,
+            "The cost still slopes there: it is lowest only because it can go no further.": edges
+            and len(walk.minima) == 1,
             f"Minimum {floor} is one point of a level floor.": floor,
             "The cost is undefined or too large in part of the view"
             f"{rim * (not walk.on_line)}.": Sign.GAP in walk.signs,

@@ -38,6 +38,14 @@ class Search(Settings):
         )
     )
     seeds: int = setting(Number("Seeds in the race", 40, 2, 1000, whole=True))
+    starts: str = setting(
+        Choice(
+            "Starts in the race",
+            "random",
+            {"random": "A random one for each seed", "given": "The experiment's start"},
+            "One start for all seeds can hand a method the same stroke of luck every time.",
+        )
+    )
 
     def applies(self, name: str) -> bool:
         if name == "angle":

@@ -3,13 +3,14 @@
 from sgdviz.experiment import Experiment
 from sgdviz.search.options import Search
 
-_EGG_BOX = "cost=griewank&view=-12,12,-7,7&start=-8,-6&page.budget=800"
+# Its slopes curve enough to close a cycle well away from the edges.
+_HILLS = "cost=sin(x%2B2y)%2Bsin(x*y)%2B(x^2%2By^2)/20&view=-4,4,-3,3&start=3.4,0.9"
 PRESETS = {
     "A valley behind every hill": "cost=hassoun&view=0.05,0.5",
     "Nine wells in a row": "cost=gramacy-lee",
     "Endless minima": "cost=hassoun",
-    "Caught in a cycle": f"{_EGG_BOX}&page.nudge=fixed&page.angle=30",
-    "The remedy: random nudges": _EGG_BOX,
+    "Caught in a cycle": f"{_HILLS}&page.nudge=fixed&page.angle=160",
+    "The remedy: random nudges": f"{_HILLS}&page.budget=1000",
     "Tunneling along a line": "cost=gramacy-lee&start=2.3&page.method=tunneling",
     "Tunneling under 121 dimples": "cost=rastrigin&start=4.3,-3.2&page.method=tunneling"
     "&page.budget=1000",

@@ -4,6 +4,7 @@ An evaluation is one point at which a racer asks for the cost, its gradient or b
 knows the landscape: a racer has arrived at its first point in the view that is low enough.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -35,6 +36,8 @@ _STEPS_AT_ONCE = 64
 @dataclass(frozen=True, eq=False)
 class Race:
     budget: int
+    #: The rule and the starts that Langevin search raced with.
+    langevin: Experiment
     #: The cost that counts as a global minimum.
     target: float
     #: For each racer and seed, the evaluations until it arrived; infinite if it never did.
@@ -72,15 +75,18 @@ class Race:
         return bool(np.log(self.price(a) / self.price(b)) ** 2 <= 4 * variance)
 
 
+def _relief(landscape: Landscape) -> float:
+    # A lone well in a plain has no relief to speak of, but it has a depth.
+    return max(landscape.relief, float(np.nanmedian(landscape.heights) - landscape.depths[0]))
+
+
 def finish_line(landscape: Landscape) -> float | None:
     """A cost that is reached only next to a global minimum; None if the view holds none."""
     if not landscape.is_global.any():
         return None
     lowest = landscape.depths[landscape.is_global].max()
     runner_up = landscape.depths[~landscape.is_global].min(initial=np.inf)
-    # A lone well in a plain has no relief to speak of, but it has a depth.
-    relief = max(landscape.relief, float(np.nanmedian(landscape.heights)) - lowest)
-    return float(lowest + min(CLOSENESS * relief, (runner_up - lowest) / 2))
+    return float(lowest + min(CLOSENESS * _relief(landscape), (runner_up - lowest) / 2))
 
 
 @remembered
@@ -92,12 +98,17 @@ def _walk_times(
     return np.array([walk.evaluations if walk.lowest <= target else np.inf for walk, _ in racers])
 
 
-def _engine_times(
-    racer: str, experiment: Experiment, seeds: int, budget: int, target: float
-) -> Job[Floats]:
+def _with_noise(experiment: Experiment, budget: int) -> Experiment:
+    """If it has none: as hot as the landscape is high at first, and cold as the budget ends."""
+    if experiment.beta or not experiment.rate:
+        return experiment
+    beta = min(math.sqrt(2 * _relief(experiment.landscape) / experiment.rate), 1e12)
+    return experiment.replace(beta=f"{beta:.2g}", alpha=f"{5 / budget:.2g}", noise="exponential")
+
+
+def _engine_times(experiment: Experiment, seeds: int, budget: int, target: float) -> Job[Floats]:
     """The experiment's own rule. Step t is evaluation t + 1, and sees all of the cost."""
-    beta = experiment.beta if racer == "langevin" else 0
-    rule = experiment.replace(steps=budget - 1, runs=seeds, beta=beta, sampling="total")
+    rule = experiment.replace(steps=budget - 1, runs=seeds, sampling="total")
     view, cost, times = View(rule.view), rule.function, np.full(seeds, np.inf)
 
     def judged() -> Iterator[Floats]:
@@ -116,22 +127,24 @@ def _engine_times(
     return times
 
 
-def racing(experiment: Experiment, seeds: int, budget: int) -> Job[Race]:
-    """Without noise, Langevin search is plain descent and stays out. So do all without a goal."""
-    target = finish_line(experiment.landscape)
+def racing(experiment: Experiment, search: Search) -> Job[Race]:
+    """Nobody races if the view holds no global minimum."""
+    seeds, budget, target = search.seeds, search.budget, finish_line(experiment.landscape)
     if target is None:
-        return Race(budget, np.nan, {})
-    names = [name for name in RACERS if name != "langevin" or experiment.beta]
+        return Race(budget, experiment, np.nan, {})
+    if search.starts == "random":
+        experiment = experiment.replace(start="random")
+    rules = {"langevin": _with_noise(experiment, budget), "plain": experiment.replace(beta=0)}
     # Most racers have no use for the rule, so a change of rate or noise need not run them again.
     kept = ("cost", "parameters", "view", "start", "seed")
     ground = Experiment(**{name: getattr(experiment, name) for name in kept})
     times = {}
-    for k, name in enumerate(names):
+    for k, name in enumerate(RACERS):
         if name in OUTSIDERS:
             job = outsider_times(name, ground, seeds, budget, target)
         elif name in METHODS:
             job = _walk_times(name, ground, seeds, budget, target)
         else:
-            job = _engine_times(name, experiment, seeds, budget, target)
-        times[name] = yield from portion(job, k / len(names), (k + 1) / len(names))
-    return Race(budget, target, times)
+            job = _engine_times(rules[name], seeds, budget, target)
+        times[name] = yield from portion(job, k / len(RACERS), (k + 1) / len(RACERS))
+    return Race(budget, rules["langevin"], target, times)

@@ -21,6 +21,7 @@ from sgdviz.landscapes.view import View
 
 T = TypeVar("T")
 _HUGE = 1e100  # Anything larger counts as undefined, so that no product of two can overflow.
+_TINY = 1e-90  # Likewise, smaller differences count as none.
 _CELL = 0.00314  # Minima are filed by cell, so that recognising one does not slow with their count.
 _TURN_SECONDS = 0.004
 
@@ -109,7 +110,7 @@ class Walk:
 
     def rounding(self, height: float) -> float:
         """Costs closer than this cannot be told apart. A cost near 0 may be a difference."""
-        return 4e-15 * (abs(height) + min(1.0, max(self.highest, -self.lowest)))
+        return 4e-15 * (abs(height) + min(1.0, max(self.highest, -self.lowest))) + _TINY
 
     def doubt(self, bottom: Sample) -> float:
         """How far a minimum's cost may be off. A walk ends just up the side of a kink."""
