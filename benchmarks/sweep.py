@@ -1,5 +1,6 @@
 """`sweep` against the loop over cells that a user would write in NumPy."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterator
 
@@ -29,8 +30,10 @@ def _betas(cost: str):
     return np.linspace(0.1, 2, SIDE) * sgdviz.Experiment(cost=cost).beta
 
 
-def ours(cost: str, seed: int) -> object:
-    experiment = sgdviz.Experiment(cost=cost, runs=RUNS, steps=STEPS, seed=seed)
+def ours(cost: str, precision: str, seed: int) -> object:
+    experiment = sgdviz.Experiment(
+        cost=cost, runs=RUNS, steps=STEPS, seed=seed, precision=precision
+    )
     return sgdviz.sweep(experiment, alpha=ALPHAS, beta=_betas(cost))
 
 
@@ -50,11 +53,11 @@ def plain_loop(cost: str, seed: int) -> object:
 
 def measure() -> Iterator[Row]:
     for cost in GRADIENTS:
-        mine, plain = medians(
-            lambda seed, cost=cost: ours(cost, seed),
-            lambda seed, cost=cost: plain_loop(cost, seed),
-            repeats=3,
-        )
-        print(f"{cost:12} sweep {mine:.2f} s, plain loop {plain:.2f} s")
-        work = f"sweep, {SIDE} × {SIDE} cells of {RUNS} runs, {cost}"
-        yield ratio_row(work, "plain NumPy loop over cells", plain / mine, 5)
+        # Sines take most of the time on x·sin(1/x), and the Tune page asks for them in single.
+        precisions = ("single", "double") if cost == "hassoun" else ("double",)
+        rivals = [functools.partial(ours, cost, precision) for precision in precisions]
+        *mine, plain = medians(*rivals, functools.partial(plain_loop, cost), repeats=1)
+        for precision, seconds in zip(precisions, mine, strict=True):
+            print(f"{cost:12} {precision} sweep {seconds:.2f} s, plain loop {plain:.2f} s")
+            work = f"sweep, {SIDE} × {SIDE} cells of {RUNS} runs, {cost}, {precision}"
+            yield ratio_row(work, "plain NumPy loop over cells", plain / seconds, 5)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from sgdviz.analysis.convergence import Convergence
 from sgdviz.experiment import Experiment
-from sgdviz.figures.convergence import PRESETS, converging, curve_table, preset_of
+from sgdviz.figures.convergence import PRESETS, converging, curve_table, introduction, preset_of
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu
@@ -15,35 +15,35 @@ from sgdviz.ui.sidebar import experiment_controls, move_start
 from sgdviz.ui.work import compute
 
 address = current_address()
-form, page = address.form(Experiment, next(iter(PRESETS.values()))), address.form(Convergence)
+presets = {title: link for title, (_, link) in PRESETS.items()}
+form, page = address.form(Experiment, next(iter(presets.values()))), address.form(Convergence)
 experiment, options = form.value, page.value
+preset = preset_of(experiment)
 
 with st.sidebar:
-    preset_menu(address, PRESETS, preset_of(experiment))
+    preset_menu(address, presets, preset)
     experiment_controls(form)
-    control(page, "measure")
 
 seen = compute(converging, experiment, options)
-text.heading(
-    "Convergence",
-    "The rates must add up to enough to arrive (Σε = ∞), yet shrink enough to average out the "
-    "noise (Σε² < ∞).",
-)
+text.heading("Convergence", introduction(preset))
 text.lead(seen)
-picture, beside = st.columns((1.85, 1), gap="small")
+picture, beside = st.columns((1.75, 1), gap="small")
 with picture:
     player(seen.scene, "convergence-player", lambda click: move_start(form, click))
 with beside:
     text.table(seen.tables["Checklist"], "Checklist")
+    if seen.facts["one_minimum"]:  # Without one w* there is only the gradient to measure.
+        control(page, "measure")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         carry("explore", experiment.link())
         files = {"Curve (CSV)": csv_file("convergence", curve_table, experiment, options)}
         export_menus(seen.scene, experiment.entry.formula, seen.sentence, files)
 
 st.caption(
-    "H is the noisy gradient that a step uses. Theorem 1 promises that w reaches the one minimum "
-    "w\\*. Theorem 2 promises only that the gradient vanishes, which it does on a saddle too. "
-    "Conditions on the rate are decided exactly. Conditions on the cost are tried at many points, "
-    "so what is found there is evidence, not proof. Runs may converge though a hypothesis fails."
+    "H is the noisy gradient that a step uses, σ the size of its noise, and λ the curvature at the "
+    "minimum w\\*. Theorem 1 promises that w reaches w\\*. Theorem 2 promises only that the "
+    "gradient vanishes, which it does on a saddle too. Conditions on the rate are decided exactly. "
+    "Conditions on the cost are tried at many points, so “seems” is evidence, not proof. Runs may "
+    "converge though a hypothesis fails. Theory's curve is drawn for plain SGD on a quadratic cost."
 )
 text.table(seen.tables["Evidence"], "Evidence")

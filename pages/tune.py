@@ -19,7 +19,7 @@ from sgdviz.knobs import Choice
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu, side_by_side
-from sgdviz.ui.export import csv_file, export_menus
+from sgdviz.ui.export import File, csv_file, export_menus
 from sgdviz.ui.navigation import carry, open_page
 from sgdviz.ui.player import Click, player
 from sgdviz.ui.sidebar import experiment_controls
@@ -82,7 +82,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         )
         carry("explore", grid.cell(grid.nearest(column, row)).link(), "Open this cell in Explore")
     st.space("stretch")
-    files = {
+    files: dict[str, File] = {
         "Cells (CSV)": csv_file("cells", map_table, grid),
         "Python script": ("sgdviz_sweep.py", functools.partial(map_script, grid)),
     }

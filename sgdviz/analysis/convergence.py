@@ -26,7 +26,7 @@ _EDGE_STEPS = 2000
 
 
 class Convergence(Settings):
-    """The Convergence page's own options."""
+    """The Convergence page's own options. With no single minimum, the error is the gradient."""
 
     prefix: ClassVar[str] = "page."
 
@@ -35,7 +35,6 @@ class Convergence(Settings):
             "Error",
             "distance",
             {"distance": "Distance, E‖w − w*‖²", "gradient": "Gradient, E‖∇C‖²"},
-            "Where the view has no single minimum w*, the gradient is shown.",
         )
     )
 

@@ -35,7 +35,7 @@ def _largest(points: Floats, values: Floats) -> Witness:
 def _roughest(field: Field, view: View) -> Floats:
     """Closes in on the largest fourth difference of (component, …), which only a flaw keeps."""
     size, width = 4096 if len(view.low) == 1 else 128, view.width
-    centre = view.low + width / 2
+    centre: Floats = view.low + width / 2
     while (width / view.width).max() > NEAREST / 10:
         steps = np.linspace(-0.5, 0.5, size)
         nodes = np.stack(np.meshgrid(*(centre + width * steps)))

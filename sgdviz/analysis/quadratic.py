@@ -80,7 +80,6 @@ def second_moments(experiment: Experiment, bowl: Bowl, at: Ints) -> Job[Floats]:
 class Law(NamedTuple):
     """Where the exact curve is heading: `scale` / t^`power`."""
 
-    name: str
     label: str
     scale: float
     power: float
@@ -94,14 +93,14 @@ def late_law(
     rate, curvatures, exact = rate_tail(experiment), bowl.curvatures, moments @ weights
     added = COOLINGS[experiment.noise].tail(experiment.beta, experiment.alpha)
     noise = added.scale**2 + bowl.sampling
-    if not rate.scale:
+    if not rate.sum_is_infinite:
         earlier = exact[np.searchsorted(at, at[-1] // 2)]
         if not (at[-1] > 1 and abs(earlier - exact[-1]) < 0.01 * exact[-1]):
             return None
         total = number(float(experiment.rates().sum()))
-        why = f"All the rates add up to only {total}, so the runs stall short of w*."
-        return Law("stall", "stalled", exact[-1], 0, why)
-    if rate.swings or (added.scale and added.power is None) or (rate.power or 0) > 1:
+        why = f"The rates have added up to only {total} and are spent, so the error stalls."
+        return Law("stalled", exact[-1], 0, why)
+    if rate.swings or (added.scale and added.power is None):
         return None
 
     a, p = rate.scale, rate.power or 0
@@ -115,21 +114,22 @@ def late_law(
             )
             # The law gives the slope; its height depends on the whole history.
             scale = weights @ (moments[-1] * np.isclose(gain, slow)) * float(at[-1]) ** slow
-            return Law("slow", f"slope −{number(slow)}", scale, slow, why)
+            return Law(f"slope −{number(slow)}", scale, slow, why)
     if not noise.any():
         return None
     if p == 0 and gain[-1] < 4:
-        floor = weights @ (a * noise / (curvatures * (2 - a * curvatures)))
+        floor = float(weights @ (a * noise / (curvatures * (2 - a * curvatures))))
         why = f"A steady rate leaves a noise floor of εσ²/(λ(2 − ελ)), here {number(floor)}."
-        return Law("floor", "noise floor", floor, 0, why)
+        return Law("noise floor", floor, 0, why)
     if p == 1 and gain[noise > 0].min() > 1 + 1e-9:
-        scale = weights @ np.where(noise > 0, a * a * noise / (gain - 1), 0)
+        scale = float(weights @ np.where(noise > 0, a * a * noise / (gain - 1), 0))
         why = (
             f"Late on ε = a/t with 2aλ = {number(gain[noise > 0].min())}, above 1, "
             f"so the error falls as {number(scale)}/t."
         )
-        return Law("inverse", f"{number(scale)}/t", scale, 1, why)
+        return Law(f"{number(scale)}/t", scale, 1, why)
     if 0 < p < 1:
         why = f"The noise floor εσ²/(2λ) sinks with the rate, as 1/t^{number(p)}."
-        return Law("sinking", "εσ²/(2λ)", weights @ (a * noise / (2 * curvatures)), p, why)
+        scale = float(weights @ (a * noise / (2 * curvatures)))
+        return Law("εσ²/(2λ)", scale, p, why)
     return None

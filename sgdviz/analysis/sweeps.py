@@ -87,7 +87,7 @@ def _loop(cells: Sequence[Experiment], runs: Ints) -> Iterator[Floats]:
     first = cells[0]
     dtype, rate = PRECISIONS[first.precision], _by_cell(cells, Experiment.rates, _RATE_KEYS)
     rates = itertools.chain.from_iterable(
-        rate(np.arange(t, min(t + _RATES_AHEAD, first.steps))).astype(dtype)
+        rate(np.arange(t, min(t + _RATES_AHEAD, first.steps), dtype=float)).astype(dtype)
         for t in range(0, first.steps, _RATES_AHEAD)
     )
     amplitude = _by_cell(cells, Experiment.amplitudes, _NOISE_KEYS)

@@ -197,7 +197,8 @@ def frontier(scores: Scores) -> Ints:
     order = np.lexsort((-scores["success"], scores["settling_steps"]))
     order = order[np.isfinite(scores["settling_steps"][order])]
     record = np.maximum.accumulate(scores["success"][order])
-    return order[np.diff(record, prepend=0) > 0]
+    unbeaten: Ints = order[np.diff(record, prepend=0) > 0]
+    return unbeaten
 
 
 def ranking(scores: Scores) -> Ints:
@@ -208,7 +209,7 @@ def ranking(scores: Scores) -> Ints:
 
 
 class Advice(NamedTuple):
-    #: The map's best cells, and their scores on a second seed.
+    #: The map's best cells and their scores on a second seed, from the best there down.
     shortlist: Ints
     retried: Scores
     #: The winner of that second try, as it was run on a third seed, and its score there.
@@ -232,7 +233,8 @@ def advising(grid: Grid) -> Job[Advice | None]:
         return None
     again = [afresh(cell, 1, _RETRY_RUNS) for cell in shortlist.tolist()]
     retried = yield from portion(scoring(again), 0, 0.7)
-    winner = int(shortlist[ranking(retried)[0]])
+    order = ranking(retried)
+    winner = int(shortlist[order[0]])
     final = afresh(winner, 2, _FINAL_RUNS)
     (score,) = yield from portion(scoring([final]), 0.7, 1)
-    return Advice(shortlist, retried, winner, final, score)
+    return Advice(shortlist[order], retried[order], winner, final, score)

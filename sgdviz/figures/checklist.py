@@ -6,7 +6,10 @@ from sgdviz.analysis.hypotheses import Check
 from sgdviz.figures.palette import ALARM, COLOURS, GREY
 from sgdviz.figures.scene import Table
 
-_SIGNS = {"holds": "✓ yes", "seems": "✓ seems so", "fails": "✗ no", "unknown": "? unknown"}
+_SIGNS = {
+    verdict: sign.replace(" ", "\N{NBSP}")
+    for verdict, sign in dict(holds="✓ yes", seems="✓ seems", fails="✗ no", unknown="?").items()
+}
 _COLOURS = {"holds": COLOURS[2], "seems": COLOURS[2], "fails": ALARM, "unknown": GREY}
 _PROMISES = {1: "w → w*", 2: "∇C → 0"}
 
@@ -30,11 +33,13 @@ def promise(checks: Sequence[Check]) -> str:
 
 
 def checklist(checks: Sequence[Check]) -> Table:
+    """A column for each theorem, blank where it does without the hypothesis."""
     rows = [
-        (check.statement, ", ".join(map(str, check.theorems)), _SIGNS[check.verdict])
-        for check in checks
+        (c.statement, *(_SIGNS[c.verdict] * (theorem in c.theorems) for theorem in _PROMISES))
+        for c in checks
     ]
-    return Table(("Hypothesis", "Theorem", "Met?"), rows, [_COLOURS[c.verdict] for c in checks])
+    header = ("Hypothesis", "Thm\N{NBSP}1", "Thm\N{NBSP}2")
+    return Table(header, rows, [_COLOURS[check.verdict] for check in checks])
 
 
 def evidence(checks: Sequence[Check]) -> Table:

@@ -10,7 +10,7 @@ import numpy as np
 from sgdviz import exports
 from sgdviz.analysis import explain
 from sgdviz.analysis.convergence import Convergence, Decay, decaying, point_of_no_return
-from sgdviz.analysis.hypotheses import Check, checking
+from sgdviz.analysis.hypotheses import Check, checking, rate_tail
 from sgdviz.arrays import Floats
 from sgdviz.display import Show
 from sgdviz.experiment import Experiment
@@ -31,19 +31,50 @@ if TYPE_CHECKING:
 
 _BOWL = "cost=bowl&view=-3,3&start=2.5&beta=1&alpha=0&steps=5000&"
 _FIGURE_1 = "view=-10,10&start=4.9&beta=1&alpha=0&rate=0.1&schedule=power&power=1&t0=1&"
-#: By title. The page opens on the first.
+_INTRODUCTION = (
+    "The rates must add up to enough to arrive (Σε = ∞), yet shrink enough to average out the "
+    "noise (Σε² < ∞)."
+)
+#: By title: what it shows, and its link. The page opens on the first.
 PRESETS = {
-    "Rate a/t: the error falls as 1/t": _BOWL + "rate=0.2&schedule=power&power=1&t0=10",
-    "Constant rate: a noise floor": _BOWL + "rate=0.1",
-    "Rate a/t, a too small: slow": _BOWL + "rate=0.1&schedule=power&power=1&t0=2",
-    "Exponential decay: a stall": _BOWL + "rate=0.1&schedule=exponential&gamma=0.93",
-    "Figure 1: too steep": _FIGURE_1 + "cost=quartic&steps=100",
-    "Figure 1: gentle enough": _FIGURE_1 + "cost=bowl&steps=100",
-    "Sampled examples: a floor": "cost=bowl-examples&batch=4&steps=1000",
-    "Many minima: ∇C → 0": "cost=x^2/10%2Bcos(2*x)&view=-7,7&start=random&beta=1&alpha=0"
-    "&steps=5000&rate=0.1&schedule=power&power=1&t0=10",
-    "∇C → 0, but at a saddle": "cost=x^2/2%2Bcos(y)&view=-4,4,-4,4&start=3,0&steps=1000&runs=1"
-    "&rate=0.2&schedule=power&power=1&t0=10",
+    "Rate a/t: error falls as 1/t": (
+        _INTRODUCTION,
+        _BOWL + "rate=0.2&schedule=power&power=1&t0=10",
+    ),
+    "Constant rate: noise floor": (
+        "Steps that never shrink never average the noise out: runs hover in a cloud round w*.",
+        _BOWL + "rate=0.1",
+    ),
+    "Rate a/t, a too small: slow": (
+        "The theorem promises that runs arrive, but not when. A rate that shrinks too soon crawls.",
+        _BOWL + "rate=0.1&schedule=power&power=1&t0=2",
+    ),
+    "Exponential decay: a stall": (
+        "Rates that add up to a finite total are a tank of fuel, which can run out on the way.",
+        _BOWL + "rate=0.1&schedule=exponential&gamma=0.93",
+    ),
+    "Figure 1: too steep": (
+        "Bottou's Figure 1. The schedule is right, but the slope grows faster than the rate falls.",
+        _FIGURE_1 + "cost=quartic&steps=20",
+    ),
+    "Figure 1: gentle enough": (
+        "The same start and schedule, on a slope that grows only linearly: no run diverges.",
+        _FIGURE_1 + "cost=bowl&steps=5000",
+    ),
+    "Sampled examples: a floor": (
+        "No noise is added here. Drawing examples makes its own, and a larger batch makes less.",
+        "cost=bowl-examples&batch=4&steps=1000",
+    ),
+    "Many minima: ∇C → 0": (
+        "With several minima, Theorem 2 promises that each run comes to rest, but not where.",
+        "cost=x^2/10%2Bcos(2*x)&view=-7,7&start=random&beta=1&alpha=0"
+        "&steps=5000&rate=0.1&schedule=power&power=1&t0=10",
+    ),
+    "∇C → 0, but at a saddle": (
+        "Theorem 2 keeps its promise, and the run is still in no minimum. Add noise to free it.",
+        "cost=x^2/2%2Bcos(y)&view=-4,4,-4,4&start=3,0&alpha=0&steps=1000&runs=200"
+        "&rate=0.2&schedule=power&power=1&t0=10",
+    ),
 }
 _PATHS = 3
 _DECADES = 12
@@ -52,7 +83,12 @@ _DECADES = 12
 def preset_of(experiment: Experiment) -> str:
     """The title of the preset that an experiment is, on whatever seed; or ""."""
     unseeded = experiment.replace(seed=0)
-    return next((t for t, link in PRESETS.items() if Experiment.from_link(link) == unseeded), "")
+    links = ((title, link) for title, (_, link) in PRESETS.items())
+    return next((title for title, link in links if Experiment.from_link(link) == unseeded), "")
+
+
+def introduction(preset: str) -> str:
+    return PRESETS[preset][0] if preset else _INTRODUCTION
 
 
 def _symbol(decay: Decay) -> str:
@@ -76,7 +112,9 @@ def _error_panel(decay: Decay) -> Panel:
         # Zero and infinity have no place on a log axis, so they lie just off it.
         return np.clip(np.where(np.isnan(values), np.inf, values)[1:], low / 100, high * 100)
 
-    below, above = (drawn(decay.mean + way * decay.margin) for way in (-1, 1))
+    # An interval that reaches zero rests on a few wild runs, and would fill the picture.
+    margin = np.where(decay.margin < 0.8 * decay.mean, decay.margin, 0)
+    below, above = (drawn(decay.mean + way * margin) for way in (-1, 1))
     across, outline = np.append(t, t[::-1]), np.append(below, above[::-1])
     layers: list[Layer] = [
         Curve(x=across, y=outline, colours=COLOURS[:1], fill=True, opacity=0.2),
@@ -97,7 +135,7 @@ def _error_panel(decay: Decay) -> Panel:
     whole = {"dtick": 1, "exponentformat": "none", "separatethousands": True}
     return Panel(
         name="error",
-        title=_symbol(decay),
+        title=f"Squared {'distance' if decay.is_distance else 'gradient'}, {_symbol(decay)}",
         summary=f"On log axes, it goes {_journey(decay)}.",
         layout=axes.layout(
             axes.axis("step t", (1, max(t[-1], 2)), log=True, **whole),
@@ -165,12 +203,21 @@ def _why(decay: Decay, checks: Sequence[Check], edges: Floats) -> str:
         return decay.law.why
     if checklist.covers(checks, 2) and result.counts[-3] > len(result.final) / 2:
         return "But most runs are in no minimum's basin: ∇C is 0 on a saddle or a maximum too."
-    if decay.exact is None:
-        return "An exact curve is drawn only for plain SGD on a quadratic cost."
-    converged = decay.mean[-1] < 1e-9 * decay.mean[0] and not checklist.covers(checks, 1)
-    return "It converged all the same: the hypotheses suffice, but are not needed." * bool(
-        converged
-    )
+    if checklist.covers(checks, 1) or checklist.covers(checks, 2):
+        return "The promise is for the long run, and says nothing of how long that takes."
+    if decay.mean[-1] > 100 * decay.median[-1] and decay.mean[-1] > 1e-3 * decay.mean[0]:
+        return f"A few restless runs hold the mean up: the median is {number(decay.median[-1])}."
+    if (restless := 1 - result.settled.mean()) > 0.1:
+        return f"{percent(restless)} of runs are not at rest in a minimum. {explain.why(result)}"
+    experiment, landscape = result.experiment, result.landscape
+    favourite = landscape.minima[:, [result.settled_counts.argmax()]]
+    if not decay.is_distance and np.isnan(landscape.eigenvalues(favourite)).any():
+        return "Runs settle all the same, but at a kink, where the slope does not vanish."
+    fades = experiment.amplitudes()[-1] <= experiment.beta / 10 and not experiment.is_sampled
+    if fades and not rate_tail(experiment).squares_sum_is_finite:
+        quiet = "the noise fades by itself" if experiment.beta else "there is no noise"
+        return f"Runs settle all the same: {quiet}, so the rate need not shrink."
+    return "Runs settle all the same: the hypotheses are enough, but not always needed."
 
 
 def _facts(decay: Decay, checks: Sequence[Check], edges: Floats) -> dict[str, float]:
@@ -201,11 +248,13 @@ def converging(experiment: Experiment, options: Convergence) -> Job[Report]:
         for index, side in enumerate((-1, 1)):
             edges[index] = yield from portion(point_of_no_return(experiment, side), 0.95, 1)
     error, ground = _error_panel(decay), _landscape_panel(decay, checks, edges)
+    if np.isfinite(edges).any():  # The zigzag up the walls is then the thing to see.
+        ground = dataclasses.replace(ground, weight=2)
     scene = Scene(
         columns=[[error, ground]], clock=decay.steps, shows=joint_link(experiment, options)
     )
     if experiment.dimensions == 2:
-        scene = dataclasses.replace(scene, columns=[[error], [ground]], widths=(1.35, 1))
+        scene = dataclasses.replace(scene, columns=[[error], [ground]], widths=(1.2, 1))
     return Report(
         scene=scene,
         sentence=f"{checklist.promise(checks)} {_what_happened(decay)}",

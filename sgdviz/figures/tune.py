@@ -47,7 +47,7 @@ PRESETS = {
     ),
     "Double well: α against β": (
         "Too little noise never crosses the ridge, and noise that fades fast leaves it to chance.",
-        "cost=double-well&steps=4000&alpha=0.01&beta=15&page.x=alpha&page.y=beta",
+        "cost=double-well&steps=3000&alpha=0.01&beta=15&page.x=alpha&page.y=beta",
     ),
     "Rate against noise": (
         "The temperature is εβ²/2, so a larger rate needs less noise to cross the same ridge.",
@@ -149,7 +149,9 @@ def _own_place(grid: Grid, experiment: Experiment) -> Floats:
     return place[:, np.isfinite(place).all(axis=0)]
 
 
-def _heat(grid: Grid, scores: Scores, z: Floats, colour: str, **style: Any) -> dict[str, Any]:
+def _heat(
+    grid: Grid, scores: Scores, z: Floats, colour: str, span: Floats, **ticks: Any
+) -> dict[str, Any]:
     """A map's backdrop. Pointing at a cell reads it out."""
     notes = [
         f"{_where(grid, cell)}<br>{_chance(score)}<br>{_steps(score)}" if score["high"] > 0 else ""
@@ -162,8 +164,10 @@ def _heat(grid: Grid, scores: Scores, z: Floats, colour: str, **style: Any) -> d
         "text": np.reshape(notes, grid.shape).tolist(),
         "hoverinfo": "text",
         "hoverongaps": True,
-        "colorscale": [[0, GRID], [0.68, colour], [1, INK]],
-        **{"xgap": 1, "ygap": 1, "colorbar": bar | style.pop("ticks"), **style},
+        # The scale runs on past the values, so that the darkest cells keep some colour.
+        "colorscale": [[0, GRID], [0.6, colour], [1, INK]],
+        **{"zmin": span[0], "zmax": span[0] + 1.18 * (span[1] - span[0])},
+        **{"xgap": 1, "ygap": 1, "colorbar": bar | ticks},
     }
     layout = axes.layout(_cell_axis(grid.x), _cell_axis(grid.y))
     return {"data": [trace], "layout": layout, "click": "Click a cell to open it in Explore"}
@@ -192,15 +196,16 @@ def _scene(
     yours = _marks(column, row, "diamond", 5)
     over = f"over {grid.x.label} and {grid.y.label}"
 
+    every = 0.2 if top > 0.4 else 0.05
+    shares = {"tickvals": np.arange(0, top + 0.01, every).tolist(), "tickformat": ".0%"}
     chance = Panel(
         name="success",
         title="Chance of a global minimum",
         summary=f"A map {over}. The highest chance is {percent(highest)}.",
         layers=[_cell_marks(grid, edge, "circle", 2.5), yours, star],
         legend=[_ON_FRONTIER] * bool(edge.size) + [_OWN] * len(row) + [_BEST] * len(best),
-        **_heat(grid, scores, success, COLOURS[0], zmin=0, zmax=top, ticks={"tickformat": ".0%"}),
+        **_heat(grid, scores, success, COLOURS[0], np.array([0, top]), **shares),
     )
-    scale = dict(zip(("zmin", "zmax"), np.log(span).tolist(), strict=True))
     bar = {"tickvals": np.log(ticks).tolist(), "ticktext": labels}
     speed = Panel(
         name="settling",
@@ -208,7 +213,7 @@ def _scene(
         summary=f"A map {over}. In {count_of(len(restless), 'cell')} they never do.",
         layers=[crosses, yours, star],
         legend=[LegendEntry("not by the last step", GREY, "✕")] * bool(restless.size),
-        **_heat(grid, scores, np.log(steps), COLOURS[2], **scale, ticks=bar),
+        **_heat(grid, scores, np.log(steps), COLOURS[2], np.log(span), **bar),
     )
     stairs = np.repeat(edge, 2)
     layers: list[Layer] = [
@@ -225,15 +230,15 @@ def _scene(
         summary=f"{count_of(len(edge), 'cell')} cannot be beaten on both chance and steps.",
         layout=axes.layout(
             along | {"tickvals": ticks, "ticktext": labels},
-            axes.axis(
-                "chance", (-0.04 * top, 1.08 * own["success"].max(initial=top)), tickformat=".0%"
-            ),
+            axes.axis("chance", (-0.04 * top, 1.08 * own["success"].max(initial=top)), **shares),
         ),
         layers=layers,
         legend=[LegendEntry("a cell", COLOURS[0], "●"), LegendEntry("frontier", _MARK)],
     )
+    # With one minimum there is nothing to miss, and speed is what is left to tune.
+    large, small = (speed, chance) if len(experiment.landscape.depths) == 1 else (chance, speed)
     shows = joint_link(experiment, options)
-    return Scene(columns=[[chance], [speed, trade]], widths=(1.25, 1), shows=shows)
+    return Scene(columns=[[large], [small, trade]], widths=(1.25, 1), shows=shows)
 
 
 def _verdict(experiment: Experiment, grid: Grid, advice: Advice | None) -> str:
@@ -241,7 +246,7 @@ def _verdict(experiment: Experiment, grid: Grid, advice: Advice | None) -> str:
         score, runs = advice.score, count_of(advice.experiment.runs, "run")
         start = f"Best: {_where(grid, advice.cell)}. Of {runs} on a fresh seed, {_chance(score)}"
         if math.isnan(score["settling_steps"]):
-            return f"{start} ended in the basin of a global minimum, but most were still moving."
+            return f"{start} ended in the basin of a global minimum, but under half came to rest."
         return f"{start} ended in a global minimum, and half were at rest after {_steps(score)}."
     if not experiment.landscape.is_global.any():
         return "The view holds no global minimum to tune for: try another view or cost."
@@ -259,7 +264,9 @@ def _reason(grid: Grid, scores: Scores, best: Advice, own: np.void) -> str:
         return f"{yours} No cell settles: try more steps, or map the rate."
     if (higher := success[restless & (scores["low"] > mapped["high"])]).size:
         return f"{yours} Other cells reach {percent(higher.max())}, but do not settle in time."
-    if mapped["success"] > best.score["high"]:
+    if own["success"] >= best.score["low"] and own["settling_steps"] < best.score["settling_steps"]:
+        return f"{yours} That is about as likely, and quicker."
+    if mapped["success"] > best.score["high"] + 0.01:
         said = percent(mapped["success"])
         return f"{yours} The map said {said}: the best of many cells is partly lucky."
     if not np.ptp(success):

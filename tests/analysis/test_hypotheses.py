@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+
+from sgdviz import Experiment
+from sgdviz.analysis.hypotheses import checking, rate_tail
+from sgdviz.jobs import finish
+
+ON_THE_COST = {
+    *("differentiable", "one_minimum", "points_away", "gentle"),
+    *("smooth", "gentle_for_cost", "bounded_below"),
+}
+
+
+def checks_of(**settings):
+    return {check.name: check for check in finish(checking(Experiment(**settings)))}
+
+
+@pytest.mark.parametrize(
+    ("settings", "far_enough", "quiet_enough"),
+    [
+        (dict(), True, False),
+        (dict(rate=0), False, True),
+        (dict(schedule="power", power=0), True, False),
+        (dict(schedule="power", power=0.5), True, False),
+        (dict(schedule="power", power=0.500001), True, True),
+        (dict(schedule="power", power=1, warmup=500), True, True),
+        (dict(schedule="power", power=1.000001), False, True),
+        (dict(schedule="exponential", gamma=0.999999), False, True),
+        (dict(schedule="exponential", gamma=1), True, False),
+        (dict(schedule="step"), False, True),
+        (dict(schedule="step", drop=1), True, False),
+        (dict(schedule="cosine"), False, True),
+        (dict(schedule="cosine", floor=1e-9), True, False),
+        (dict(schedule="restarts"), True, False),
+        (dict(schedule="restarts", growth=2), True, False),
+    ],
+)
+def test_the_conditions_on_the_rate_are_exact(settings, far_enough, quiet_enough):
+    checks = checks_of(cost="bowl", **settings)
+    verdicts = [checks[name].verdict for name in ("far_enough", "quiet_enough")]
+    assert verdicts == ["holds" if met else "fails" for met in (far_enough, quiet_enough)]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        dict(schedule="power", power=0.7, t0=30),
+        dict(schedule="cosine", floor=0.01),
+        dict(schedule="restarts", floor=0.02),
+        dict(schedule="step"),
+    ],
+)
+def test_a_schedules_tail_is_how_its_rates_end(settings):
+    experiment, t = Experiment(cost="bowl", **settings), 1e9 + np.arange(1000)
+    tail = rate_tail(experiment)
+    late = (experiment.rates(t) * t**tail.power).mean()
+    assert late == pytest.approx(tail.scale, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("cost", "failing"),
+    [
+        ("x^2/2", ""),
+        ("ravine", ""),
+        ("bowl-examples", ""),
+        ("1e6*x^2 + 1e9", ""),
+        ("sqrt(1 + x^2)", ""),
+        ("log(1 + x^2)", ""),
+        ("x^2 + 0.1*sin(3*x)", ""),
+        ("x^4", "gentle smooth gentle_for_cost"),
+        ("x^2 + 1e-6*x^4", "gentle smooth gentle_for_cost"),
+        ("exp(x) + exp(-x)", "gentle smooth gentle_for_cost"),
+        ("x^2 + x^4; x^2 - x^4", "gentle gentle_for_cost"),
+        ("abs(x)", "differentiable smooth"),
+        ("abs(x - 0.3) + y^2", "differentiable smooth"),
+        ("abs(x)^1.5", "smooth"),
+        ("x^2 + x*abs(x)/2", "smooth"),
+        ("tanh(x^2)", "points_away"),
+        ("x^2/10 + cos(2*x)", "one_minimum points_away"),
+        ("rastrigin", "one_minimum points_away"),
+        ("rosenbrock", "points_away gentle smooth gentle_for_cost"),
+        ("double-well", "one_minimum points_away gentle smooth gentle_for_cost"),
+        ("x^2 - x^3/100", "points_away gentle smooth gentle_for_cost bounded_below"),
+        ("(x - y)^2", "one_minimum points_away"),
+    ],
+)
+def test_the_probes_agree_with_calculus(cost, failing):
+    checks = checks_of(cost=cost)
+    for name in ON_THE_COST:
+        fails = name in failing.split()
+        assert checks[name].verdict == ("fails" if fails else "seems"), checks[name].why
+        assert (checks[name].point is not None) == fails
+
+
+def test_a_counterexample_is_one():
+    checks = checks_of(cost="double-well")
+    (w,), lowest = checks["points_away"].point, -1.0356
+    assert (w - lowest) * (4 * w * (w * w - 1) + 0.3) < 0
+    assert checks["one_minimum"].point == pytest.approx([0.9601], abs=1e-3)
+    assert checks_of(cost="abs(x - 0.7) + x^2")["differentiable"].point == pytest.approx([0.7])
+    assert checks_of(cost="x - log(x)")["differentiable"].point[0] <= 0
+
+
+def test_with_no_minimum_in_view_nothing_is_claimed_of_it():
+    checks = checks_of(cost="x^2", view=(1, 2))
+    assert checks["one_minimum"].verdict == checks["points_away"].verdict == "unknown"
+
+
+def test_the_theorems_speak_of_plain_sgd_only():
+    assert not checks_of(cost="bowl", optimizer="adam")["plain"].passed
+    assert checks_of(cost="bowl", optimizer="momentum", momentum=0)["plain"].passed

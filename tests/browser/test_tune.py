@@ -1,0 +1,49 @@
+import io
+
+import pandas as pd
+
+from sgdviz.wording import percent
+
+SMALL = "tune?cost=double-well&steps=600&alpha=0.03&page.size=4&page.runs=50"
+
+
+def test_the_map_fills_in_behind_a_progress_bar_and_then_recommends(visitor):
+    visitor.page.add_init_script(
+        """window.told = new Set();
+        new MutationObserver(() => {
+          const text = document.body?.innerText ?? "";
+          if (text.includes("Filling in the map")) told.add(text.match(/Mapped \\d+/)?.[0]);
+        }).observe(document, { subtree: true, childList: true, characterData: true });"""
+    )
+    visitor.open("tune").wait_to_show(cost="hassoun", page__x="alpha", page__y="beta")
+    assert visitor.page.evaluate("told.size") >= 3
+    assert "on a fresh seed" in visitor.verdict()
+    assert visitor.page.get_by_role("progressbar").count() == 0
+    assert visitor.table("Confirmation")[0]["The winner, on a third"] in visitor.verdict()
+    box = visitor.panel("frontier").bounding_box()
+    assert box["y"] + box["height"] < 768
+
+
+def test_a_click_opens_that_cells_very_runs_in_explore(visitor):
+    cells = pd.read_csv(io.BytesIO(visitor.open(SMALL).download("Cells (CSV)")))
+    cell = cells.iloc[2 * 4 + 1]
+    visitor.page.keyboard.press("Escape")
+    visitor.settle().click_at("success", 1, 2)
+    visitor.wait_to_show(alpha=float(cell.alpha), beta=float(cell.beta), runs=50, steps=600)
+    assert "tune" not in visitor.page.url
+    assert f"{percent(cell.success)} of 50 runs" in visitor.verdict()
+
+
+def test_the_link_holds_the_axes_and_a_bad_range_loses_nothing(visitor, new_visitor):
+    visitor.open(SMALL).choose("Across", "Tilt a").wait_to_show(page__x="p.a")
+    visitor.box("From, to").first.fill("3, 1")
+    visitor.box("From, to").first.press("Enter")
+    assert "low end first" in visitor.settle().text()
+    other = new_visitor().open(visitor.page.url.removeprefix(visitor.url))
+    assert other.verdict() == visitor.verdict()
+    assert "Best: a = " in other.verdict()
+
+
+def test_too_large_a_map_is_refused_with_its_controls_still_there(visitor):
+    assert "lower the cells" in visitor.open("tune?cost=bowl&steps=900000").text()
+    assert visitor.box("Cells a side").is_visible()
