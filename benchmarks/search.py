@@ -76,10 +76,10 @@ def ours(case, effort, seed=0):
     return _walk(case, effort, seed).minima[["x", "y"]].to_numpy()[:, : len(case.view) // 2]
 
 
-def by_shgo(case, effort, seed=0, sampling="sobol"):
+def by_shgo(case, effort, seed=0):
     both = functools.lru_cache(1)(case.by_hand)
     local = {"method": "SLSQP", "jac": lambda w: np.array(both(*w.tolist())[1])}
-    options = {"n": effort, "sampling_method": sampling, "minimizer_kwargs": local}
+    options = {"n": effort, "sampling_method": "sobol", "minimizer_kwargs": local}
     return shgo(lambda w: both(*w.tolist())[0], _bounds(case), **options).get(
         "xl", np.empty((0, 1))
     )

@@ -61,6 +61,7 @@ def _verdict(race: Race, experiment: Experiment, seeds: int) -> tuple[str, str]:
         f"Langevin search succeeded on {race.arrivals('langevin'):,}, with ε = "
         f"{number(rule.rate)}, β = {number(rule.beta)} and α = {number(rule.alpha)}{chosen}."
     )
+    notes.append(f"The finish line is a cost of {number(race.target, 5)}.")
     return sentence, " ".join(notes)
 
 
@@ -94,7 +95,7 @@ def race_report(experiment: Experiment, search: Search) -> Job[Report]:
     x = axes.axis("evaluations (log scale)", (1, race.budget), log=True, exponentformat="none")
     panel = Panel(
         name="race",
-        title=f"Chance of having found a global minimum (cost ≤ {number(race.target, 5)})",
+        title="Chance of having found a global minimum",
         summary=sentence,
         layout=axes.layout(x, axes.share_axis(title="share of seeds", range=[-0.02, 1.04])),
         layers=[_staircase(race, racer) for racer in race.ranking[::-1]],

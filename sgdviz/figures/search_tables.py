@@ -72,6 +72,10 @@ def _with_rest(rows: list[list[str]], total: int, columns: int) -> list[list[str
     return rows + [rest] * (total > len(rows))
 
 
+def _table(header: list[str], rows: list[list[str]]) -> Table:
+    return Table(header, rows or [["none", *[""] * (len(header) - 1)]])
+
+
 def found_table(found: Found, landscape: Landscape, numbers: Ints) -> Table:
     minima = found.walk.minima
     is_global = set(numbers[landscape.is_global].tolist())
@@ -89,7 +93,7 @@ def found_table(found: Found, landscape: Landscape, numbers: Ints) -> Table:
         cells = [found.place(minimum), found.depth(minimum, 4), f"{minimum.evaluations:,}", note]
         rows.append([str(k + 1), *cells])
     header = ["Number", "Where", "Cost", "Evaluations so far", "Note"]
-    return Table(header, _with_rest(rows, len(minima), len(header)))
+    return _table(header, _with_rest(rows, len(minima), len(header)))
 
 
 def _hessian_test(bends: Floats, flat: float) -> list[str]:
@@ -127,4 +131,4 @@ def critical_table(landscape: Landscape, numbers: Ints) -> Table:
             test = _hessian_test(bends, 1e-4 * np.nan_to_num(nearby[k]))
             own.append([name, point(points[:, k], width.min()), number(costs[k], 4), *test, seen])
         rows += _with_rest(own, total, len(header))
-    return Table(header, rows)
+    return _table(header, rows)

@@ -177,7 +177,6 @@ def _listed(walk: Walk, found: Minimum) -> Minimum:
 
 def descent(walk: Walk, here: Sample) -> Steps[tuple[Sample, Minimum | None]]:
     """Where a descent comes to rest, and the minimum there if it is one."""
-    walk.descents += 1
     for _ in range(_MOST_RESTARTS if here.height < math.inf else 0):
         here = yield from go_down(walk, here, Phase.DESCENT, until=walk.known)
         if known := walk.known(here):

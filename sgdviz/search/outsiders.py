@@ -81,7 +81,7 @@ class Counted:
     def __init__(
         self, experiment: Experiment, budget: int, target: float, check: Callable[[], None]
     ) -> None:
-        self._inputs, self._compute = experiment.function.slope_program.bind((1,))
+        self._inputs, self._compute = experiment.function.slope_program.bind((2,))
         self._budget, self._target, self._check = budget, target, check
         self._last = b""
         self.evaluations = 0
@@ -93,7 +93,7 @@ class Counted:
             if self.evaluations == self._budget:
                 raise _Stop
             self.evaluations += 1
-            self._last, self._inputs[:, 0] = x.tobytes(), x
+            self._last, self._inputs[:] = x.tobytes(), x[:, None]
             row = self._compute()[:, 0]
             if -math.inf < row[0] <= self._target:
                 self.has_won = True

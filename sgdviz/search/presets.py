@@ -14,7 +14,7 @@ PRESETS = {
     "Tunneling along a line": "cost=gramacy-lee&start=2.3&page.method=tunneling",
     "Tunneling under 121 dimples": "cost=rastrigin&start=4.3,-3.2&page.method=tunneling"
     "&page.budget=1000",
-    "Just start again": "cost=mueller-brown&page.method=multistart&page.budget=300",
+    "Just start again": "cost=six-hump-camel&page.method=multistart&page.budget=500",
 }
 DEFAULT = next(iter(PRESETS.values()))
 _TITLES = {

@@ -88,7 +88,6 @@ class Walk:
         #: The minima of a repeating cycle, and the evaluations before its last lap.
         self.cycle: list[Minimum] = []
         self.cycle_since = 0
-        self.descents = 0
         self.signs: set[Sign] = set()
         self._cells: dict[tuple[int, int], list[Minimum]] = {}
         self._wide: list[Minimum] = []
@@ -168,7 +167,8 @@ def walking(
     cost: Cost, walkers: Sequence[tuple[Walk, Steps[None]]], budget: int, target: float = -math.inf
 ) -> Job[None]:
     """Run walks in one view side by side, until each ends, sees `target` or spends the budget."""
-    inputs, compute = cost.slope_program.bind((len(walkers),))
+    # NumPy works in place twice as fast on two numbers as on one.
+    inputs, compute = cost.slope_program.bind((max(len(walkers), 2),))
     inputs[...] = 0
     outputs, first = compute(), walkers[0][0]
     # Single numbers go in and out of memory views several times faster than of arrays.

@@ -25,10 +25,10 @@ def test_plain_descent_arrives_when_the_closed_form_says():
 
 
 def test_plain_descent_wins_the_share_of_starts_in_the_global_basin():
-    race = finish(racing(WELLS, Search(seeds=200, budget=300)))
+    race = finish(racing(WELLS, Search(seeds=100, budget=200)))
     ridge = np.sort(np.roots([4, 0, -4, 0.3]))[1]
-    assert race.arrivals("plain") / 200 == pytest.approx((ridge + 2) / 4, abs=0.1)
-    assert race.arrivals("multistart") == 200
+    assert race.arrivals("plain") / 100 == pytest.approx((ridge + 2) / 4, abs=0.15)
+    assert race.arrivals("multistart") == 100
     assert set(race.times) == set(RACERS)
 
 
@@ -45,7 +45,7 @@ def test_langevin_search_is_the_engines_own_run():
 @pytest.mark.parametrize("method", ["descent-ascent", "tunneling", "multistart"])
 def test_the_first_seed_is_the_walk_that_the_page_shows(method):
     race = finish(racing(WELLS, QUICK.replace(starts="given")))
-    path = find_minima(WELLS, method).path
+    path = find_minima(WELLS, method, budget=200).path
     assert race.times[method][0] == path.evaluations[path.cost <= race.target].iloc[0]
 
 

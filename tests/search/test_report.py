@@ -41,7 +41,8 @@ def test_any_cost_gives_a_picture_that_agrees_with_its_table(cost):
         report = report_of(f"cost={cost}&page.method={method}&page.budget=100")
         assert pack_scene(report.scene)
         assert report.scene.clock[-1] == report.facts["evaluations"] <= 100
-        assert len(report.tables["Minima in the order found"].rows) == report.facts["minima_found"]
+        rows = report.tables["Minima in the order found"].rows
+        assert sum(row[0].isdigit() for row in rows) == report.facts["minima_found"]
 
 
 def test_the_analytic_route_gives_the_hessians_eigenvalues():
