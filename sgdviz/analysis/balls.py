@@ -14,7 +14,8 @@ from sgdviz.errors import InputError
 from sgdviz.experiment import Experiment
 from sgdviz.jobs import Job, remembered
 
-MINIMUM, SLOPE, HILL = range(3)
+#: The ordinary point lies between these two.
+MINIMUM, HILL = 0, 2
 
 
 @dataclass(frozen=True, eq=False)

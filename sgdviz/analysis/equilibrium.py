@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sgdviz.analysis.film import BINS
-from sgdviz.analysis.outcomes import classify_roughly, outcome_count
+from sgdviz.analysis.outcomes import classify_roughly, miss, outcome_count
 from sgdviz.analysis.temperature import sampling_covariance, sampling_variance, temperatures
 from sgdviz.arrays import Floats, Ints
 from sgdviz.errors import InputError
@@ -36,6 +36,8 @@ class Equilibrium:
     spread: Floats
     #: Whether the temperature varies with position.
     is_uneven: bool
+    #: Whether the cost is lower somewhere beyond the view than anywhere in it.
+    is_lower_beyond: bool
 
 
 def _lowest_at(landscape: Landscape, widths: float) -> float:
@@ -85,6 +87,7 @@ class _Cells:
         floors = np.full(self.count, np.inf)
         np.minimum.at(floors, self.outcomes, costs)
         self._heights = np.nan_to_num(costs - floors[self.outcomes], nan=np.inf, posinf=np.inf)
+        self.is_lower_beyond = bool(floors[miss(landscape, "outside")] < landscape.depths[0])
         ties = np.where(landscape.is_global, landscape.depths[0], landscape.depths)
         self._depths = np.append(ties, np.maximum(floors[len(ties) :], -1e200))
         self._missed = np.append(floors[: len(ties)] - landscape.depths, np.zeros(3))
@@ -163,13 +166,13 @@ def equilibrating(experiment: Experiment, steps: Ints) -> Job[Equilibrium]:
         message = "No Gibbs density is drawn, as the cost rises too slowly to hold it; lower β."
         raise InputError("beta", message)
     rows = (np.array(values)[kind_of] for values in (means, shares, spread))
-    return Equilibrium(*rows, is_uneven=is_uneven)
+    return Equilibrium(*rows, is_uneven=is_uneven, is_lower_beyond=cells.is_lower_beyond)
 
 
 def critical_depth(landscape: Landscape) -> float:
     """The highest climb that any point of a line needs to reach a global minimum; else NaN.
 
-    Cooling as T = d/log t is sure to end in a global minimum just when d is at least this (Hajek).
+    Cooling as T = d/log t is sure to end in a global minimum just when d is at least this.
     """
     heights = landscape.heights
     if landscape.dimensions == 2 or not landscape.is_global.any() or np.isnan(heights).any():

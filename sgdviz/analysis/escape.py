@@ -32,8 +32,6 @@ class Well:
     #: Each pass's height above the minimum, and its escapes per unit of ε·t at infinite heat.
     barriers: Floats
     attempts: Floats
-    #: The greatest curvature at the minimum.
-    stiffness: float
 
     @property
     def temperatures(self) -> Floats:
@@ -99,7 +97,7 @@ def well_of(experiment: Experiment) -> Well:
         message = f"Runs rest in this well only at a rate between 0 and {2 / bends[0, -1]:.3g}."
         raise InputError("rate", message)
     widths = np.sqrt(bends[0].prod() / -bends[1:].prod(axis=1))
-    return Well(minimum, passes, barriers, -bends[1:, 0] * widths / (2 * np.pi), bends[0, -1])
+    return Well(minimum, passes, barriers, -bends[1:, 0] * widths / (2 * np.pi))
 
 
 def _arrivals(landscape: Landscape, well: Well) -> Floats:

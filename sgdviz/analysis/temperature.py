@@ -38,6 +38,8 @@ def temperatures(experiment: Experiment, steps: Ints, sampled: Floats | float = 
         raise InputError("optimizer", message)
     if not (experiment.beta or experiment.is_sampled):
         raise InputError("beta", "Without noise there is no temperature; raise β.")
+    if not experiment.rates().any():
+        raise InputError("rate", "At a rate of 0 there is no temperature; raise the rate.")
     t = last_applied(steps)
     noise = experiment.amplitudes(t) ** 2 + sampled
     return np.asarray(experiment.rates(t) * noise / (2 * (1 - experiment.inertia)))

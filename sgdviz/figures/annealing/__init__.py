@@ -84,19 +84,19 @@ _WELLS = "cost=double-well&"
 _DEPTH = "page.topic=depth&"
 #: By title. The page opens on the first.
 PRESETS = {
-    "Steady heat: the Gibbs density": _WELLS + "rate=0.02&beta=6.5&alpha=0&steps=2000",
-    "Cooling: runs fall behind Gibbs": _WELLS + "beta=14&alpha=0.0007&steps=2000",
-    "Figure 2: into minima, off maxima": "page.topic=flow&cost=himmelblau&start=random&beta=0"
+    "Steady heat: Gibbs": _WELLS + "rate=0.02&beta=6.5&alpha=0&steps=2000",
+    "Cooling: runs fall behind": _WELLS + "rate=0.02&beta=11&alpha=0.001&steps=1500",
+    "Figure 2: the flow": "page.topic=flow&cost=himmelblau&start=random&beta=0"
     "&rate=0.0005&steps=150&runs=10000",
     "Stuck on a maximum": "page.topic=flow&" + _WELLS + "p.a=0&start=0&beta=0.000001&alpha=0"
     "&steps=700",
     "Escape times: Kramers' law": "page.topic=escape&" + _WELLS + "rate=0.02&steps=2500",
-    "Exponential or logarithmic cooling": "page.topic=cooling&" + _WELLS + "rate=0.03&beta=7"
+    "Two ways to cool": "page.topic=cooling&" + _WELLS + "rate=0.03&beta=7.5"
     "&alpha=0.006&steps=3000&runs=1000",
-    "Constant noise, falling rate": "page.topic=rate&" + _WELLS + "start=-1&rate=0.02&beta=4"
+    "Steady noise, falling rate": "page.topic=rate&" + _WELLS + "start=-1&rate=0.02&beta=4"
     "&alpha=0&schedule=step&drop=0.5&every=400&steps=2000",
     "Sampling noise, falling rate": "page.topic=rate&cost=bowl-examples&start=0,0&rate=0.2"
-    "&schedule=step&drop=0.5&every=200&steps=1000",
+    "&view=-0.8,0.8,-0.8,0.8&schedule=step&drop=0.5&every=200&steps=1000",
     "Deeper wins: slow cooling": _DEPTH + "cost=x^2/20-cos(2*x)%2Bx/20&view=-8,8&start=random"
     "&rate=0.1&beta=6&alpha=0.0005&steps=3000",
     "Deeper loses: a wide well": _DEPTH + "cost=narrow-wide&rate=0.015&beta=10&alpha=0.0007"

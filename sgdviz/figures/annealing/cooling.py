@@ -38,18 +38,18 @@ def _heat_panel(films: list[Film]) -> Panel:
 
 
 def _promise(experiment: Experiment) -> str:
-    """What Hajek's condition says of logarithmic cooling without end."""
+    """What the critical depth says of logarithmic cooling without end."""
     depth, scale = critical_depth(experiment.landscape), experiment.rate * experiment.beta**2 / 2
     is_plain = (experiment.optimizer, experiment.schedule) == ("sgd", "constant")
     if not (is_plain and depth > 1e-3 * experiment.landscape.relief) or experiment.is_sampled:
         return ""
     if scale >= depth:
         return (
-            f"Kept up for ever it would bring them all, as εβ²/2 = {number(scale, 2)} is above "
-            f"the deepest trap ({number(depth, 2)})."
+            f"Kept up for ever it would free them all, as εβ²/2 = {number(scale, 2)} is above "
+            f"the deepest trap in view ({number(depth, 2)})."
         )
     return (
-        f"Even it is not sure to bring them all, as εβ²/2 = {number(scale, 2)} is below the "
+        f"Even kept up for ever it may not free them all, as εβ²/2 = {number(scale, 2)} is below the "
         f"deepest trap ({number(depth, 2)})."
     )
 
@@ -71,9 +71,8 @@ def report(experiment: Experiment) -> Job[Report]:
             layers.append(panels.lines(film.steps, expected, [colour], dash=True, width=1.2))
     fast, slow = (film.result for film in films)
     key, steps = Key(fast.landscape, fast.counts + slow.counts), films[0].steps
-    has_theory = len(layers) > len(films)
     legend = [LegendEntry(name, colour) for name, colour in zip(COOLINGS, _COLOURS, strict=True)]
-    legend += [LegendEntry("equilibrium", MUTED, "┅")] * has_theory
+    legend += [LegendEntry("equilibrium", MUTED, "┅")] * (len(layers) > len(films))
     y = axes.share_axis(title="")
     grounds = [
         panels.runs_panel(film, key, name=name, title=f"{kind.label} cooling")
@@ -85,7 +84,9 @@ def report(experiment: Experiment) -> Job[Report]:
     ]
     reason = ""
     if slow.settled.mean() < fast.settled.mean() / 2:
-        reason = "But logarithmic cooling is so slow that its runs have yet to come to rest. "
+        reason = "Logarithmic cooling is so slow that its runs are still hot. "
+    if equilibrium and not equilibrium.is_lower_beyond and not slow.counts[-1]:
+        reason += _promise(experiment)
     facts = {name: explain.facts(film.result) for name, film in zip(COOLINGS, films, strict=True)}
     shown = ("success", "settled", "outside", "diverged")
     rows = [
@@ -97,7 +98,7 @@ def report(experiment: Experiment) -> Job[Report]:
         scene=Scene(columns=[grounds, charts], clock=steps),
         sentence=f"{percent(fast.success)} of runs end in a global basin under exponential "
         f"cooling, and {percent(slow.success)} under logarithmic.",
-        reason=reason + _promise(experiment) * has_theory,
+        reason=reason,
         equations=[*cost_latex(experiment), *laws],
         tables={"Coolings": Table(header, rows, _COLOURS)},
         facts={f"{name}_{fact}": own[fact] for name, own in facts.items() for fact in shown},

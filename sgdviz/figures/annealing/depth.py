@@ -22,19 +22,18 @@ from sgdviz.jobs import Job, portion
 from sgdviz.wording import letter, number, percent
 
 
-def _upset(film: Film) -> tuple[int, int] | None:
-    """The deeper and the shallower minimum between which the order is most clearly reversed."""
+def _upset(film: Film, key: Key) -> tuple[int, int] | None:
+    """The deeper and the shallower of the named minima whose order is most clearly reversed."""
     landscape = film.result.landscape
-    depths, counts = landscape.depths, film.result.counts[: len(landscape.depths)]
+    named = [group.minimum for group in key.groups if group.minimum is not None]
+    depths, counts = landscape.depths[named], film.result.counts[named]
     leads = counts - counts[:, None]
     is_deeper = depths[:, None] < depths - landscape.tolerance(depths)
-    is_clear = leads > np.maximum(
-        1.5 * Z95 * np.sqrt(counts + counts[:, None]), 0.01 * counts.sum()
-    )
-    upsets = np.where(is_deeper & (is_clear | (not film.experiment.is_random)), leads, 0)
-    # Of equal upsets the first is taken, which is that of the deepest minimum.
-    deep, shallow = divmod(int(upsets.argmax()), len(depths))
-    return (deep, shallow) if upsets.max() > 0 else None
+    # Wider than one comparison needs, as every pair is tried.
+    margins = 1.5 * Z95 * np.sqrt(counts + counts[:, None]) * film.experiment.is_random
+    upsets = np.where(is_deeper & (leads > margins), leads, 0)
+    deep, shallow = divmod(int(upsets.argmax()), len(named))
+    return (named[deep], named[shallow]) if upsets.max() > 0 else None
 
 
 def _noise(experiment: Experiment) -> Floats:
@@ -54,26 +53,24 @@ def _why(film: Film, equilibrium: Equilibrium | None, deep: int, shallow: int) -
     one, other = letter(deep), letter(shallow)
     if not (experiment.beta or experiment.is_sampled):
         return "start", "Without noise, the start alone decides where a run ends."
-    shares = film.counts[:, pair] / experiment.runs
-    moved = np.abs(shares - shares[-1]).max(axis=1) > 0.04
-    frozen = np.flatnonzero(moved).max(initial=-1) + 1
-    if equilibrium:
-        theory = equilibrium.shares[: frozen + 1, pair]
-        in_step = np.abs(theory - shares[: frozen + 1]).max(axis=1) < 0.12
-        if (in_step & (theory[:, 1] > theory[:, 0])).any():
-            loud, quiet = _noise(experiment)[pair]
-            if loud > 1.1 * quiet:
-                return "quiet", (
-                    f"{other} is the quieter well: the sampling noise is {number(quiet, 2)} there "
-                    f"and {number(loud, 2)} in {one}, so runs are thrown out of {one} more often."
-                )
-            return "wide", (
-                f"{other} is the wider well. While runs were hot enough to cross between the two, "
-                "its width counted for more than the other's depth."
-            )
-    return "frozen", (
-        f"These shares have hardly changed since step {film.steps[frozen]:,}, so they show the way "
-        "that runs came more than depth. Keep them hot for longer."
+    if not equilibrium:
+        return "unknown", "The start, and the width and noise of each well, count as well as depth."
+    shares, theory = film.counts[:, pair] / experiment.runs, equilibrium.shares[:, pair]
+    in_step = np.abs(theory - shares).max(axis=1) < 0.15 * theory.sum(axis=1)
+    if not (in_step & (theory[:, 1] > 1.1 * theory[:, 0])).any():
+        return "frozen", (
+            "The runs did not cross the ridges often enough to forget where they started; "
+            "keep them hot for longer."
+        )
+    loud, quiet = _noise(experiment)[pair]
+    if loud > 1.1 * quiet:
+        return "quiet", (
+            f"{other} is the quieter well: the sampling noise is {number(quiet, 2)} there "
+            f"and {number(loud, 2)} in {one}, so runs are thrown out of {one} more often."
+        )
+    return "wide", (
+        f"{other} is the wider well. While runs were hot enough to cross between the two, "
+        f"that counted for more than {one}'s depth."
     )
 
 
@@ -139,8 +136,8 @@ def report(experiment: Experiment) -> Job[Report]:
         raise InputError("cost", message)
     film = yield from portion(filming(experiment), 0, 0.9)
     equilibrium, _ = yield from portion(panels.equilibrium_or_reason(film), 0.9, 1)
-    key, upset = Key(landscape, film.result.counts), _upset(film)
-    shares = film.result.counts / experiment.runs
+    key = Key(landscape, film.result.counts)
+    upset, shares = _upset(film, key), film.result.counts / experiment.runs
     shallower = np.flatnonzero(depths > depths[0] + landscape.tolerance(depths))
     deep, shallow = upset or (0, int(shallower[shares[shallower].argmax()]))
     one, other = (f"{percent(shares[k])} ended in {letter(k)}" for k in (deep, shallow))
@@ -150,7 +147,7 @@ def report(experiment: Experiment) -> Job[Report]:
         lead = (shares[deep] - shares[shallow]) * experiment.runs**0.5
         is_clear = lead > Z95 * np.sqrt(shares[deep] + shares[shallow])
         sentence = f"{'Yes' if is_clear else 'Too close to call'}: {one}, the deepest, and {other}."
-        reason = "No minimum holds clearly more runs than a deeper one."
+        reason = "No minimum shown holds clearly more runs than a deeper one."
     charts = [_bars_panel(film, key), _pair_panel(film, key, equilibrium, [deep, shallow])]
     columns = [[panels.runs_panel(film, key)], charts]
     return Report(

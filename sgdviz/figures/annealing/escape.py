@@ -38,7 +38,7 @@ def _ground_panel(experiment: Experiment, escapes: Escapes) -> Panel:
     group = np.arange(escapes.particles.shape[-1]) % len(RATIOS)
     key = Key(landscape, (np.arange(outcome_count(landscape)) == well.minimum).astype(int))
     count = len(well.barriers)
-    labels = [f"ΔC = {number(well.barriers[0])}"] + [""] * (count - 1)
+    labels = [f"ΔC = {number(well.barriers[0], 2)}"] + [""] * (count - 1)
     layers: list[Layer] = [
         Dots(**terrain.dots_at(escapes.particles), group=group, **style),
         Marks(**terrain.at(well.passes), symbols=["triangle-up"] * count, labels=labels, size=4),
@@ -90,7 +90,7 @@ def _table(escapes: Escapes, rate: float, law: Floats) -> Table:
     return Table(header, rows, _HOT_TO_COLD)
 
 
-def _verdict(escapes: Escapes, rate: float, law: Floats) -> tuple[str, str]:
+def _verdict(escapes: Escapes, law: Floats) -> tuple[str, str]:
     well, timed = escapes.well, np.flatnonzero(escapes.means > 0)
     name = letter(well.minimum)
     if not timed.size:
@@ -106,9 +106,10 @@ def _verdict(escapes: Escapes, rate: float, law: Floats) -> tuple[str, str]:
     worst = float(np.maximum(gaps, 1 / gaps).max())
     reason = f"Kramers' law is within {percent(np.abs(1 / gaps - 1).max())} of every time measured."
     if worst > 1.6:
-        reason = f"Kramers' law is out by up to {number(worst, 2)} times: it needs "
-        is_coarse = rate * well.stiffness > 0.3
-        reason += "a smaller rate." if is_coarse else "a steep fall on both sides of the pass."
+        reason = (
+            f"Kramers' law is out by up to {number(worst, 2)} times here. It assumes a small rate, "
+            "and a well and a pass shaped like parabolas."
+        )
     return f"Leaving {name} took {hot}" + f", and {cold}" * (timed.size > 1) + ".", reason
 
 
@@ -121,7 +122,7 @@ def report(experiment: Experiment) -> Job[Report]:
         _law_panel(escapes, rate, np.exp(Z95 / np.sqrt(escapes.counts))),
         panels.timeline("waiting", "Still in the well", axes.share_axis(title=""), steps, waiting),
     ]
-    sentence, reason = _verdict(escapes, rate, law)
+    sentence, reason = _verdict(escapes, law)
     return Report(
         scene=Scene(columns=[[_ground_panel(experiment, escapes)], charts], clock=steps),
         sentence=sentence,

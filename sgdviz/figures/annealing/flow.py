@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.analysis.balls import HILL, MINIMUM, SLOPE, Balls, Flow, drained, flowing
+from sgdviz.analysis.balls import HILL, MINIMUM, Balls, Flow, drained, flowing
 from sgdviz.analysis.film import PATHS
 from sgdviz.analysis.runs import replay
 from sgdviz.arrays import Floats
@@ -81,15 +81,12 @@ def _distance_panel(flow: Flow, noisy: Floats, silent: Floats) -> Panel:
 
 
 def _sentence(flow: Flow) -> str:
-    first, last, peak = flow.shares[0], flow.shares[-1], flow.shares.max(axis=0)
+    first, last = (list(map(percent, flow.shares[frame])) for frame in (0, -1))
     changes = [
-        f"from {percent(first[ball])} to {percent(last[ball])} at the {flow.balls.names[ball]}"
-        for ball in (MINIMUM, HILL)[: len(first) - 1]
+        f"from {first[ball]} to {last[ball]} at the {name}"
+        for ball, name in enumerate(flow.balls.names)
     ]
-    return (
-        f"The share of runs went {', and '.join(changes)}. The ordinary point held "
-        f"{percent(peak[SLOPE])} at most, and {percent(last[SLOPE])} at the end."
-    )
+    return f"The share of runs went {', '.join(changes[:-1])} and {changes[-1]}."
 
 
 def _table(flow: Flow, width: float) -> Table:
@@ -128,6 +125,10 @@ def report(experiment: Experiment) -> Job[Report]:
             sentence = f"Half of the runs had left the {hill} by about step {freed:,.0f}."
             if reason:
                 reason += " The slope multiplies any nudge at each step, so the faintest will do."
+    elif flow.shares[-1, MINIMUM] < flow.shares[0, MINIMUM] and experiment.beta:
+        reason = "Noise carries runs against the arrows too, which is how they leave a well."
+    elif experiment.start != "random":
+        reason = "Set the start to random to begin with runs in every ball."
     return Report(
         scene=Scene(
             columns=[[_ground_panel(experiment, flow)], charts], widths=(1.2, 1), clock=steps

@@ -20,13 +20,19 @@ from sgdviz.wording import number, percent
 
 _CLOSE = 0.9
 _COLUMNS = 200
+#: Beside a second axis, Plotly lays out the first only if a trace uses it.
+_FIRST_AXES = [axes.line([], [])]
 
 
 def _overlaps(film: Film, spread: Floats, equilibrium: Equilibrium) -> Floats:
     """For each frame, 1 less the total variation: by position or by basin, whichever is worse."""
-    runs, theory = (panels.merged(part, BINS // 8) for part in (spread, equilibrium.spread))
-    beyond = 1 - np.maximum(runs.sum(axis=2), theory.sum(axis=2))
-    by_place = (np.minimum(runs, theory).sum(axis=2) + beyond).min(axis=1)
+    places = []
+    for shift in (0, 4):  # A cold density on the edge between two bins must not count as a miss.
+        both = np.roll([spread, equilibrium.spread], shift, axis=-1)
+        runs, theory = panels.merged(both, BINS // 8)
+        beyond = 1 - np.maximum(runs.sum(axis=2), theory.sum(axis=2))
+        places.append(np.minimum(runs, theory).sum(axis=2) + beyond)
+    by_place = np.max(places, axis=0).min(axis=1)
     by_basin = np.minimum(film.counts / film.experiment.runs, equilibrium.shares).sum(axis=1)
     return np.asarray(np.minimum(by_place, by_basin))
 
@@ -59,6 +65,7 @@ def _history_panel(film: Film, spread: Floats, equilibrium: Equilibrium | None) 
         title="Density over time",
         summary="The density of positions at each step, as a shaded map.",
         layout=layout,
+        data=_FIRST_AXES,
         layers=layers,
         legend=[LegendEntry("runs qₜ", INK, "■"), *panels.theory_legend(equilibrium)],
         weight=1.2,
@@ -74,6 +81,7 @@ def _marginals_panel(film: Film, spread: Floats, equilibrium: Equilibrium | None
         title="Density along each axis",
         summary=f"Histograms of the first {film.particles.shape[-1]:,} runs' two coordinates.",
         layout=axes.layout(across, panels.density_axis(), xaxis2=up),
+        data=_FIRST_AXES,
         layers=[
             *panels.density_layers(film, spread, equilibrium, 0, ("x", "y")),
             *panels.density_layers(film, spread, equilibrium, 1, ("x2", "y")),
@@ -87,6 +95,10 @@ def _why(film: Film, equilibrium: Equilibrium, overlaps: Floats) -> str:
     if overlaps[-1] >= _CLOSE:
         since = film.steps[np.flatnonzero(~(overlaps >= _CLOSE)).max(initial=-1) + 1]
         return f"They have been close to it since step {since:,}."
+    if film.result.counts[-1] > 0.05 * film.experiment.runs:
+        return explain.why(film.result)
+    if equilibrium.is_lower_beyond:
+        return "The cost is lower beyond the view, and the density gathers there; widen the view."
     if film.experiment.runs < 500:
         return "So few runs make too rough a histogram to match it; take more."
     if close.size and heat[-1] < heat[close[-1]]:
@@ -95,11 +107,11 @@ def _why(film: Film, equilibrium: Equilibrium, overlaps: Floats) -> str:
             f"They kept up until step {film.steps[last]:,} (T = {number(heat[last], 2)}), "
             "then cooled faster than they could follow."
         )
+    if heat[-1] < heat[0] / 2:
+        return "They cooled before they had caught up with it; slower cooling would help."
     landscape = film.result.landscape
     if film.experiment.rates()[-1] * landscape.eigenvalues(landscape.minima[:, :1]).max() > 0.5:
         return "The Gibbs density needs steps that are short beside the well; lower the rate."
-    if heat[-1] < heat[0] / 2:
-        return "They cooled before they had time to spread out; slower cooling would help."
     return "They have not had time to spread out; more steps or more heat would help."
 
 
@@ -119,7 +131,11 @@ def report(experiment: Experiment) -> Job[Report]:
         facts |= {"temperature": heat[-1], "overlap": overlaps[-1], "gibbs_success": expected}
         if overlaps[-1] >= 0:
             name = "equilibrium" if equilibrium.is_uneven else "Gibbs"
-            when = f"At T = {number(heat[-1], 2)}" if heat[-1] > 1e-6 * heat[0] else "Now cold,"
+            when = (
+                f"At T = {number(heat[-1], 2)}"
+                if heat[-1] > 1e-6 * heat[0]
+                else "Now that it is cold,"
+            )
             sentence = (
                 f"{when} the runs overlap the {name} density by {percent(round(overlaps[-1], 2))}: "
                 f"{percent(film.result.success)} are in a global basin, where it puts "

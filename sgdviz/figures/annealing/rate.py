@@ -27,8 +27,9 @@ def _falling_axis(values: Floats) -> axes.Axis:
     """Logarithmic, and cut off where a temperature has all but vanished."""
     high = float(np.nanmax(values)) or 1.0
     low = max(float(np.nanmin(values)), 1e-6 * high)
-    ticks = {"dtick": "D2"} if low > high / 25 else {}
-    return axes.axis("", (low / 2, high * 2), log=True, **ticks)
+    ticks = [float(f"{tick:.1g}") for tick in np.geomspace(low, high, 3)]
+    labels = [number(tick) for tick in ticks]
+    return axes.axis("", (low / 2, high * 2), log=True, tickvals=ticks, ticktext=labels)
 
 
 def _charts(film: Film, expected: Floats, measured: Floats) -> list[Panel]:
@@ -38,9 +39,11 @@ def _charts(film: Film, expected: Floats, measured: Floats) -> list[Panel]:
     # The sampled part is known at the frames only; between them it follows the rate.
     per_rate = (expected - temperatures(experiment, steps)) / experiment.rates(last_applied(steps))
     theory = injected + rates * np.interp(dense, steps, np.nan_to_num(per_rate))
+    # The early frames lie too close together for each to have a dot.
+    shown = np.unique(np.searchsorted(steps, np.linspace(0, steps[-1], 70)[1:]))
     readings = [
         Curve(x=dense * 1.0, y=theory, colours=[panels.THEORY]),
-        Marks(x=steps * 1.0, y=np.where(measured > 0, measured, np.nan), since=steps, size=2.6),
+        Marks(x=steps[shown] * 1.0, y=measured[shown], since=steps[shown], size=2.6),
     ]
     legend = [LegendEntry("set by the rule", panels.THEORY), LegendEntry("measured", INK, "●")]
     rate_line = [Curve(x=dense * 1.0, y=rates, colours=[COLOURS[0]])]
@@ -52,10 +55,10 @@ def _charts(film: Film, expected: Floats, measured: Floats) -> list[Panel]:
 
 def _verdict(film: Film, measured: Floats, close: Ints) -> tuple[str, str]:
     experiment = film.experiment
-    if len(close) < 5:
+    if len(close) < 5 or np.ptp(film.steps[close]) < experiment.steps / 20:
         return (
-            "The runs never showed the temperature that the rule sets.",
-            "That takes enough runs at rest in a well: try more steps or runs, or a smaller rate.",
+            "The runs did not take on the temperature that the rule sets.",
+            "That takes many runs in round wells, slow cooling, and a rate well below its limit.",
         )
     ends = close[[0, -1]]
     first, last = film.steps[ends]
@@ -72,7 +75,7 @@ def _verdict(film: Film, measured: Floats, close: Ints) -> tuple[str, str]:
     noise = "the noise is only that of sampling" if not experiment.beta else "β never changed"
     return (
         f"{sentence}, as the rate went from {number(high, 2)} to {number(low, 2)}.",
-        f"Nothing else cooled the runs: {noise}.",
+        f"The rate did that alone: {noise}.",
     )
 
 
