@@ -51,7 +51,7 @@ def test_confirmation_removes_the_winners_luck():
         rugged = Experiment(cost="hassoun", alpha=0.1, steps=300, seed=seed, precision="single")
         seen = finish(tuning(rugged, Tuning(size=6, runs=20, y_range="400,600")))
         again = simulate(seen.best.experiment.replace(seed=999, runs=2000))
-        rows.append((seen.facts["best_on_map"], seen.facts["best_success"], again.success))
+        rows.append((seen.facts["map_highest"], seen.facts["best_success"], again.success))
     on_map, confirmed, truth = np.mean(rows, axis=0)
     assert on_map > truth + 0.05
     assert confirmed == pytest.approx(truth, abs=0.04)

@@ -46,4 +46,4 @@ def test_the_link_holds_the_axes_and_a_bad_range_loses_nothing(visitor, new_visi
 
 def test_too_large_a_map_is_refused_with_its_controls_still_there(visitor):
     assert "lower the cells" in visitor.open("tune?cost=bowl&steps=900000").text()
-    assert visitor.box("Cells a side").is_visible()
+    visitor.box("Cells a side").wait_for()
