@@ -1,1 +1,70 @@
-"""Placeholder."""
+"""Bottou's algorithms on generated data, the penguins or the visitor's own table."""
+
+import streamlit as st
+
+from sgdviz.figures.learning.learning import learning, variants_of
+from sgdviz.figures.learning.options import LearningOptions
+from sgdviz.figures.learning.presets import LEARNING
+from sgdviz.knobs import Choice
+from sgdviz.learning.training import Training
+from sgdviz.ui import learning as shared
+from sgdviz.ui import sidebar, text
+from sgdviz.ui.address import current_address
+from sgdviz.ui.controls import control, controls
+from sgdviz.ui.player import Click, player
+from sgdviz.ui.work import compute
+
+address = current_address()
+form = address.form(Training, next(iter(LEARNING.values())))
+options = address.form(LearningOptions)
+training, view = form.value, options.value.view
+
+with st.sidebar:
+    shared.subject_controls(LEARNING, form, options, networks=False)
+    control(options, "view")
+    control(options, "size")
+    if view == "redundancy" or training.copies > 1:
+        control(form, "copies")
+    controls(form, "k", "window")
+    sidebar.rule_controls(form, without=("beta", "alpha"))
+    controls(form, "sampling", "batch", "rows")
+    if len(training.kind.gains) > 1:
+        control(form, "gain")
+    sidebar.reset_and_reseed(form)
+    sidebar.more_controls(form, *shared.FOLDED, ("seeding",), ("bias",), ("beta",), ("alpha",))
+
+
+def show_run(click: Click) -> None:
+    if click.bar:
+        options.edit("run", click.bar)
+
+
+if examples := shared.page_examples(form):
+    shared.check_variants(variants_of(training, options.value, examples), examples)
+    report = compute(learning, training, options.value, examples)
+    if view == "family":
+        text.heading(
+            "Four algorithms, one rule", "Each follows the gradient of one example's loss."
+        )
+    else:
+        text.heading(training.kind.label, shared.introduction(training, examples))
+    text.lead(report)
+    player(report.scene, "learning-player", show_run)
+
+    names = training.make_model(examples).names
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        control(options, "run", width=130)
+        for key in ("across", "up") * (len(names) > 2):
+            numbered = {"0": "Automatic"} | {str(n): name for n, name in enumerate(names, 1)}
+            numbered.setdefault(options.value.text(key), "Automatic")
+            control(options, key, Choice(options.value.knob(key).label, "0", numbered), 200)
+        st.space("stretch")
+        shared.training_exports(report, training, examples)
+    text.tables(report)
+    if view == "watch":
+        st.caption(
+            "Darker ground is a lower cost; in a slice the other weights are held where the run "
+            "ends. The arrows are minus the gradients, scaled together to fit. Click a bar to "
+            "watch a run that ended there."
+        )
+    shared.data_note(training)

@@ -22,6 +22,8 @@ class ModelKind:
     gains: tuple[str, ...] = ("scalar",)
     #: The loss, then the plain step on one example, in LaTeX.
     latex: tuple[str, ...]
+    #: For a cost that the weights can shrink without mending one mistake.
+    ranked_by_errors: bool = False
     #: What `k` counts.
     counts: str = ""
     defaults: Mapping[str, Any]
@@ -37,7 +39,7 @@ _NETWORK: dict[str, Any] = {
 }
 _DECAYING = {"schedule": "power", "steps": 1000, "runs": 200}
 _THOROUGH = {"sampling": "epochs", "batch": 32, "steps": 2000, "runs": 20}
-_FULL_BATCH = {"sampling": "total", "rows": 60, "steps": 1200, "runs": 24, "alpha": 0.003}
+_FULL_BATCH = {"sampling": "total", "rows": 50, "steps": 1000, "runs": 24, "alpha": 0.003}
 _ON_TABLES = _THOROUGH | {"optimizer": "adam", "rate": 0.03, "schedule": "cosine", "runs": 8}
 
 MODELS = {
@@ -55,6 +57,7 @@ MODELS = {
         label="Perceptron",
         teaches="Only a mistake moves the boundary, so it stops once there are none.",
         make=Perceptron,
+        ranked_by_errors=True,
         learns=("classes",),
         latex=(
             r"J = -(y - \theta(w \cdot x))\,w \cdot x",
@@ -94,13 +97,15 @@ MODELS = {
     ),
     "lvq2": ModelKind(
         label="LVQ2",
-        teaches="A near miss pulls the right class's prototype closer and pushes the wrong one off.",
+        teaches="A near miss pulls the right prototype closer and pushes the wrong one away.",
         make=LVQ2,
+        ranked_by_errors=True,
         fields=("k", "window"),
         learns=("classes",),
         latex=(
             r"J = \min\!\left(\tfrac{d^+ - d^-}{\delta\,d^-}, 1\right)",
-            r"\text{if } 0 < J < 1\!:\ w^+ \leftarrow w^+ + \tfrac{2\varepsilon}{\delta d^-}(x - w^+)",
+            r"\text{if } 0 < J < 1\!:\ "
+            r"w^+ \leftarrow w^+ + \tfrac{2\varepsilon}{\delta d^-}(x - w^+)",
             r"w^- \leftarrow w^- - \tfrac{2\varepsilon\,d^+}{\delta (d^-)^2}(x - w^-)",
         ),
         counts="Prototypes per class",
@@ -114,7 +119,7 @@ MODELS = {
         latex=(r"J = \tfrac12 \|o - d\|^2", r"o = f(V f(Wx))"),
         defaults=_FULL_BATCH | {"data": "xor", "k": 5, "rate": 1, "spread": 1},
         on={
-            "xor": {"k": 2, "rate": 2, "steps": 3000, "runs": 400, "alpha": 0.001},
+            "xor": {"k": 2, "rate": 2, "steps": 3000, "runs": 200, "alpha": 0.001},
             "parity": {"k": 3, "steps": 2000, "runs": 150},
             "wave": {"rate": 0.2, "steps": 2000},
             "line": {"rate": 0.1},

@@ -80,9 +80,12 @@ def _holds_classes(column: "pd.Series[float]", training: Training) -> bool:
     return len(values) == 2 or (training.model in NETWORKS and are_codes)
 
 
+def class_names(column: "pd.Series[float]") -> list[str]:
+    return [str(name).removesuffix(".0") for name in pd.factorize(column, sort=True)[1]]
+
+
 def _classes(column: "pd.Series[float]", positive: str) -> tuple[Floats, tuple[str, ...]]:
-    codes, found = pd.factorize(column, sort=True)
-    names = [str(name).removesuffix(".0") for name in found]
+    codes, names = pd.factorize(column, sort=True)[0], class_names(column)
     title = f"The label {quoted(column.name)}"
     spellings = {name.lower(): name for name in names}
     for name in (name for name in names if spellings[name.lower()] != name and len(name) > 1):

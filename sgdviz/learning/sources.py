@@ -5,7 +5,7 @@ from importlib import resources
 from typing import TYPE_CHECKING
 
 from sgdviz.errors import InputError, quoted
-from sgdviz.learning.datasets import DATA_SETS, made
+from sgdviz.learning.datasets import made
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.training import Training
 
@@ -27,11 +27,11 @@ def examples_of(training: Training, table: "pd.DataFrame | None" = None) -> Exam
         raise InputError(
             "data", f"data must be 'file' to learn from a table, not '{training.data}'."
         )
-    if "features" not in DATA_SETS[training.data].fields:
+    if not training.uses_table:
         return made(training.data, training.rows, training.dimensions, training.sample)
     if table is None and training.data == "file":
         which = f"the file {quoted(training.file)}" if training.file else "a table"
-        raise InputError("file", f"This experiment needs {which}, which no link holds; supply it.")
+        raise InputError("file", f"This experiment needs {which}, which a link does not hold.")
     from sgdviz.learning.columns import chosen_examples
 
     return chosen_examples(penguins() if table is None else table, training)

@@ -26,7 +26,7 @@ from sgdviz.learning.training import Training
 if TYPE_CHECKING:
     import pandas as pd
 
-FRAMES = 120
+FRAMES = 100
 #: So many runs are kept at every frame, or fewer of a large model.
 WATCHED = 200
 _AT_ONCE = 2**19  # Weights × examples × runs in one NumPy call.
@@ -49,8 +49,8 @@ class Trained:
     frames: Floats
 
     def ranking(self) -> Ints:
-        """Runs from best to worst. A perceptron's cost shrinks with w, so its errors go first."""
-        if self.training.model == "perceptron" and self.error_rates is not None:
+        """Runs from best to worst."""
+        if self.training.kind.ranked_by_errors and self.error_rates is not None:
             return np.lexsort((self.costs, self.error_rates))
         return np.argsort(self.costs, kind="stable")
 

@@ -13,7 +13,7 @@ from sgdviz.engine.schedules import COOLINGS
 from sgdviz.errors import InputError
 from sgdviz.knobs import Choice, Knob, Number, Switch, Text
 from sgdviz.learning.catalogue import MODELS, NETWORKS, ModelKind
-from sgdviz.learning.datasets import DATA_SETS, DataSet
+from sgdviz.learning.datasets import DATA_SETS, DataSet, made
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.model import Model
 from sgdviz.rule import OWN_KNOBS, Rule
@@ -167,6 +167,10 @@ class Training(Rule):
         return MODELS[self.model]
 
     @property
+    def uses_table(self) -> bool:
+        return "features" in DATA_SETS[self.data].fields
+
+    @property
     def feature_names(self) -> list[str]:
         names = next(csv.reader([" ".join(self.features.split())], skipinitialspace=True), [])
         return [name.strip() for name in names if name.strip()]
@@ -237,5 +241,7 @@ class Training(Rule):
 
     @property
     def work(self) -> float:
-        """The least that it can be, before the data are known."""
-        return super().work * self.batch
+        """For a table only the least that it can be; `work_on` has the whole."""
+        if self.uses_table:
+            return super().work * self.batch
+        return self.work_on(made(self.data, self.rows, self.dimensions, self.sample))

@@ -44,9 +44,10 @@ def what_happened(trained: Trained) -> tuple[str, str]:
         sentence += f", with {percent(known['error_rate'], True)} of the examples wrong"
     if known["diverged"]:
         return f"{sentence}.", f"{percent(known['diverged'])} of the runs diverged. {mend}."
-    if trained.training.model == "perceptron":
+    if trained.training.kind.ranked_by_errors:
         reason = f"{percent(known['faultless'])} of the runs end with no mistake left."
-        never = " Where no line separates the classes, a perceptron never rests."
+        never = " Mistakes move the weights, so these runs never come to rest."
+        never *= trained.training.model == "perceptron"
         return f"{sentence}.", reason + never * (not known["faultless"])
     reason = f"{percent(known['near_best'])} of the runs end within {NEAR:.0%} of that cost."
     return f"{sentence}.", reason * (runs > 1)
@@ -64,15 +65,19 @@ def weights_table(trained: Trained, run: int) -> Table:
 
 
 def equations(training: Training, examples: Examples) -> list[str]:
-    """The loss and the model's own step, then the rule with today's numbers where it says more."""
+    """The loss and the model's own step, then the rule with its numbers."""
     own = list(training.kind.latex)
     if training.model == "logistic" and len(examples.classes) > 2:
         own[1] = r"w_c \leftarrow w_c + \varepsilon\,([y = c] - P(c \mid x))\,x"
     if training.model in NETWORKS:
         own[1] = own[1] if examples.classes else own[1].replace("o = f", "o = ")
         own.append(r"f(a) = \tanh a" + f" + {training.twist:g}\\,a" * bool(training.twist))
+    return [*own, *rule(training)]
+
+
+def rule(training: Training) -> list[str]:
     if training.gain == "macqueen":
-        return [*own, r"\varepsilon = 1 / \text{(examples that } w_k \text{ has won)}"]
+        return [r"\varepsilon = 1 / \text{(examples that } w_k \text{ has won)}"]
     gradient = r"\nabla C" if training.sampling == "total" else r"\nabla J"
     if training.batch > 1:
         gradient = rf"\tfrac1{{{training.batch}}} \sum \nabla J"
@@ -80,4 +85,8 @@ def equations(training: Training, examples: Examples) -> list[str]:
         gradient = rf"({gradient} + {training.decay:g}\,w)"
     if training.gain == "matrix":
         gradient = rf"(\mathbb{{E}}\,xx^\top)^{{-1}}\,{gradient}"
-    return [*own, *rule_latex(training, "w", gradient)]
+    parts = rule_latex(training, "w", gradient)
+    if training.layered:
+        output = training.replace(beta=training.output_beta, alpha=training.output_alpha)
+        parts += [r"\text{output layer:}", rule_latex(output, "v", gradient)[0]]
+    return parts

@@ -1,0 +1,88 @@
+"""The Learning page's job."""
+
+import dataclasses
+
+from sgdviz.figures.learning import charts, comparisons, words
+from sgdviz.figures.learning.data_space import DataSpace, upcoming
+from sgdviz.figures.learning.options import LearningOptions
+from sgdviz.figures.learning.weight_space import WeightSpace
+from sgdviz.figures.palette import COLOURS, INK
+from sgdviz.figures.report import Report
+from sgdviz.figures.scene import Scene
+from sgdviz.jobs import Job
+from sgdviz.learning import studies
+from sgdviz.learning.examples import Examples
+from sgdviz.learning.sources import examples_of
+from sgdviz.learning.training import Training
+from sgdviz.settings import joint_link
+
+
+def variants_of(
+    training: Training, options: LearningOptions, examples: Examples
+) -> studies.Variants:
+    """The trainings behind the chosen view."""
+    match options.view:
+        case "family":
+            return studies.family_variants(training, examples)
+        case "batches":
+            return studies.batch_variants(training, examples, options.size)
+        case "order":
+            return studies.order_variants(training)
+        case "gain":
+            return studies.gain_variants(training)
+        case "redundancy":
+            return studies.redundancy_variants(training, examples)
+        case "overfitting":
+            return studies.overfitting_variants(training)
+    return {training.kind.label: training}
+
+
+def _watching(training: Training, options: LearningOptions, examples: Examples) -> Job[Report]:
+    course = yield from studies.coursing(training, examples)
+    trained = course.trained
+    run = options.shown_run(trained)
+    current = yield from upcoming(trained, run)
+    columns = [[(yield from DataSpace(trained, run, current).drawing())]]
+    if len(trained.model.names) > 1:
+        space = WeightSpace(trained, run, (options.across, options.up))
+        fan, legend = yield from space.fan(current)
+        trail = space.trail(space.path, trained.steps, COLOURS[6])
+        columns.append([(yield from space.drawing([trail[0], *fan, trail[1]], legend))])
+    costs = charts.curves(
+        "Cost", "cost", [charts.Series("median", INK, trained.steps, course.costs)]
+    )
+    columns.append([costs, charts.final_costs(trained, run)])
+    sentence, reason = words.what_happened(trained)
+    return Report(
+        scene=Scene(
+            columns=columns, widths=(1.3, 1.3, 1)[-len(columns) :], clock=trained.steps, seconds=14
+        ),
+        sentence=sentence,
+        reason=reason,
+        tables={"Weights": words.weights_table(trained, run)},
+        facts=words.facts(trained),
+    )
+
+
+def learning(
+    training: Training, options: LearningOptions, examples: Examples | None = None
+) -> Job[Report]:
+    """`examples` are those of a user's table."""
+    examples = examples or examples_of(training)
+    variants = variants_of(training, options, examples)
+    match options.view:
+        case "watch":
+            report = yield from _watching(training, options, examples)
+        case "family":
+            report = yield from comparisons.family(variants, examples)
+        case "redundancy":
+            report = yield from comparisons.redundancy(variants, examples)
+        case "overfitting":
+            report = yield from comparisons.overfitting(variants, examples)
+        case _:
+            report = yield from comparisons.race(variants, examples, options)
+    return dataclasses.replace(
+        report,
+        scene=dataclasses.replace(report.scene, shows=joint_link(training, options)),
+        equations=report.equations or words.equations(training, examples),
+    )

@@ -1,0 +1,130 @@
+"""The cost over two weights, with paths and single-example gradients on it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sgdviz.arrays import Floats, Ints
+from sgdviz.figures import axes
+from sgdviz.figures.layers import Arrows, Dots, Layer, Marks, Paths
+from sgdviz.figures.palette import COLOURS, CONTOUR, HIGH, INK, LOW, MUTED
+from sgdviz.figures.scene import LegendEntry, Panel
+from sgdviz.jobs import Job, portion
+from sgdviz.learning.prototypes import Prototypes
+from sgdviz.learning.studies import CURVE_ROWS
+from sgdviz.learning.train import Trained, costing
+
+_GRID, _LEVELS, _FAN = 49, 16, 50
+_TALL = np.array([1, 1.15])  # About the panel's shape, so that both weights have one scale.
+
+
+class WeightSpace:
+    """A slice through the end of one run. `chosen` numbers two weights from 1; 0 leaves it open."""
+
+    def __init__(self, trained: Trained, run: int, chosen: Sequence[int]) -> None:
+        self.trained, self.path = trained, trained.frames[..., run]
+        model = self.model = trained.model
+        # A run that explodes is shown only as far as its first steps.
+        tame = np.abs(self.path).max(axis=1) <= 30 * (
+            1 + np.abs(trained.examples.labels).max() + np.abs(self.path[0]).max()
+        )
+        self._tame = self.path[np.logical_and.accumulate(tame)]
+        first = 0
+        if isinstance(model, Prototypes) and model.inputs > 1:
+            travel = np.ptp(self._tame, axis=0).reshape(-1, model.inputs)[:, :2].sum(axis=1)
+            first = model.inputs * int(travel.argmax())
+        wanted = [n - 1 for n in chosen if 0 < n <= len(model.names)]
+        self.pair = list(dict.fromkeys([*wanted, first, first + 1]))[:2]
+        low, high = self._tame[:, self.pair].min(axis=0), self._tame[:, self.pair].max(axis=0)
+        self._middle = (low + high) / 2
+        self._half = _TALL * (max(((high - low) / _TALL).max(), 0.5) * 0.85)
+
+    def trail(self, path: Floats, at: Ints, colour: str) -> list[Layer]:
+        x, y = path[:, self.pair].T[..., None]
+        return [
+            Paths(x=x, y=y, at=at, colours=[colour], width=1.6),
+            Dots(x=x, y=y, at=at, colours=[colour], size=4.5, outline=True, glide=False),
+        ]
+
+    def _downhill(self, w: Floats, columns: Floats) -> Floats:
+        """Minus the gradient of each example, as (2, example), by giving each a run of its own."""
+        each, inputs = columns[:, None], self.model.inputs
+        copies = np.repeat(w[:, None], columns.shape[1], axis=1)
+        return -self.model.gradient(copies, each[:inputs], each[inputs:])[self.pair]
+
+    def fan(self, current: Floats | None) -> Job[tuple[list[Layer], list[LegendEntry]]]:
+        """Each frame's arrows share one scale, which makes the longest fit."""
+        model, inputs = self.model, self.model.inputs
+        few, many = (self.trained.examples.sample(most) for most in (_FAN, CURVE_ROWS))
+        shown, whole = (model.columns(e.inputs, e.labels) for e in (few, many))
+        frames = []
+        for frame, w in enumerate(self.path):
+            mean = -model.gradient(w[:, None], whole[:inputs, :, None], whole[inputs:, :, None])
+            ahead = (
+                np.zeros(2) if current is None else self._downhill(w, current[frame]).mean(axis=1)
+            )
+            arrows = np.column_stack([self._downhill(w, shown), ahead, mean[self.pair]])
+            frames.append(arrows * 0.55 * self._half[0] / (np.hypot(*arrows).max() or 1))
+            yield 1
+        dx, dy = np.moveaxis(frames, 1, 0)
+        x, y = (np.broadcast_to(self.path[:, [n]], dx.shape) for n in self.pair)
+        styles = [
+            (slice(-2), MUTED, 0.9, 0.5),
+            (slice(-2, -1), INK, 1.8, 1),
+            (slice(-1, None), COLOURS[5], 3, 1),
+        ]
+        layers: list[Layer] = [
+            Arrows(
+                x=x[:, part],
+                y=y[:, part],
+                dx=dx[:, part],
+                dy=dy[:, part],
+                at=self.trained.steps,
+                colours=[colour],
+                width=width,
+                opacity=opacity,
+            )
+            for part, colour, width, opacity in styles
+        ]
+        legend = [
+            LegendEntry("each example's pull", MUTED, "→"),
+            LegendEntry("mean", COLOURS[5], "→"),
+        ]
+        return layers, legend + [LegendEntry("next", INK, "→")] * (current is not None)
+
+    def drawing(self, layers: Sequence[Layer], legend: Sequence[LegendEntry]) -> Job[Panel]:
+        x, y = np.linspace(self._middle - self._half, self._middle + self._half, _GRID).T
+        w = np.repeat(self._tame[-1][:, None], _GRID**2, axis=1)
+        w[self.pair] = np.reshape(np.meshgrid(x, y), (2, -1))
+        costs = yield from portion(costing(self.model, self.trained.examples.sample(1000), w), 1, 1)
+        above = costs.reshape(_GRID, _GRID) - np.fmin.reduce(costs)
+        contour = {
+            **{
+                "type": "contour",
+                "x": x,
+                "y": y,
+                "z": np.sqrt(above / (np.fmax.reduce(above, None) or 1)),
+            },
+            "contours": {"start": 0.5 / _LEVELS, "end": 1, "size": 1 / _LEVELS},
+            "line": {"color": CONTOUR, "width": 0.5},
+            **{"colorscale": [[0, LOW], [1, HIGH]], "showscale": False, "hoverinfo": "skip"},
+        }
+        names = [self.model.names[n] for n in self.pair]
+        scaled = " (standardised)" * bool((self.trained.examples.scale != 1).any())
+        across, up = (
+            axes.axis(name + scaled, (at[0], at[-1]), showgrid=False)
+            for name, at in zip(names, (x, y), strict=True)
+        )
+        start = Marks(
+            x=self.path[0, self.pair[:1]], y=self.path[0, self.pair[1:]], labels=["start"], size=3
+        )
+        count = len(self.model.names)
+        return Panel(
+            name="weights",
+            title="Weights" if count == 2 else f"Weights (a slice: 2 of {count})",
+            summary=f"The path over the cost, against {names[0]} and {names[1]}; darker is lower.",
+            layout=axes.layout(across, up),
+            data=[contour],
+            layers=[*layers, start],
+            legend=legend,
+        )

@@ -1,0 +1,93 @@
+"""What the Learning and Networks pages have in common."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from sgdviz.errors import InputError
+from sgdviz.figures.learning import exports, words
+from sgdviz.figures.report import Report
+from sgdviz.knobs import Choice
+from sgdviz.learning.catalogue import MODELS, NETWORKS
+from sgdviz.learning.datasets import PENGUINS_CREDIT
+from sgdviz.learning.examples import Examples
+from sgdviz.learning.sources import examples_of
+from sgdviz.learning.studies import Variants
+from sgdviz.learning.training import Training
+from sgdviz.ui import text
+from sgdviz.ui.address import Form
+from sgdviz.ui.controls import control, preset_menu
+from sgdviz.ui.export import File, csv_file, export_menus
+from sgdviz.ui.upload import own_table, table_controls
+from sgdviz.ui.work import check_work
+
+#: For `more_controls`.
+FOLDED = [("steps", "runs"), ("seed", "sample"), ("dimensions", "spread"), ("warmup",), ("task",)]
+
+
+def preset_title(presets: Mapping[str, str], form: Form[Training], options: Form[Any]) -> str:
+    matches = (
+        title
+        for title, link in presets.items()
+        if _preset(link) == form.value and options.value.from_link(link).view == options.value.view
+    )
+    return next(matches, "")
+
+
+_preset = functools.cache(Training.from_link)
+
+
+def subject_controls(
+    presets: Mapping[str, str], form: Form[Training], options: Form[Any], networks: bool
+) -> None:
+    """The preset, the model and the data."""
+    preset_menu(form.address, presets, preset_title(presets, form, options))
+    labels = {
+        name: kind.label
+        for name, kind in MODELS.items()
+        if (name in NETWORKS) == networks or name == form.value.model
+    }
+    control(form, "model", Choice("Model", "", labels))
+    control(form, "data")
+    table_controls(form)
+
+
+def page_examples(form: Form[Training]) -> Examples | None:
+    """None, with a word on what to do, while the visitor's table is still to come."""
+    training, table = form.value, own_table(form.value)
+    try:
+        return examples_of(training, table)
+    except InputError as error:
+        if error.field != "file":
+            raise
+        text.heading("Your own table", "It stays in memory, and no other visitor can see it.")
+        text.verdict(str(error), "Upload or paste it in the sidebar.")
+        text.paragraphs("Put a row of column names first, and then one example in each row.")
+        return None
+
+
+def check_variants(variants: Variants, examples: Examples) -> None:
+    work = sum(variant.work_on(examples) for variant in variants.values())
+    check_work(work, mend="examples and weights count too, so lower the runs, steps or batch")
+
+
+def training_exports(report: Report, training: Training, examples: Examples) -> None:
+    files: dict[str, File] = {
+        "Runs (CSV)": csv_file("runs", exports.runs_table, training, examples),
+        "Best weights (CSV)": csv_file("weights", exports.best_weights, training, examples),
+        "Python script": ("sgdviz_training.py", functools.partial(exports.script, training)),
+    }
+    export_menus(report.scene, training.kind.label, report.sentence, files)
+
+
+def data_note(training: Training) -> None:
+    if training.data == "penguins":
+        st.caption(text.literal(PENGUINS_CREDIT))
+    if training.data == "file":
+        st.caption("This page's link holds the settings but not the table: send the file with it.")
+
+
+def introduction(training: Training, examples: Examples) -> str:
+    return f"{training.kind.teaches} {words.rows_used(examples) * training.uses_table}".strip()

@@ -1,0 +1,89 @@
+"""A visitor's own table, which lives in their session alone, and the pickers for its columns."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from sgdviz.errors import InputError
+from sgdviz.knobs import Choice
+from sgdviz.learning.sources import penguins
+from sgdviz.learning.training import Training, joined_names
+from sgdviz.ui import text
+from sgdviz.ui.address import Form
+from sgdviz.ui.controls import control, held, is_offered, widget
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_PASTED = "pasted table"
+
+
+def own_table(training: Training) -> "pd.DataFrame | None":
+    """The visitor's table, unless the link asks for one of another name."""
+    name, table = st.session_state.get("own_table", ("", None))
+    return table if training.data == "file" and training.file in ("", name) else None
+
+
+def _take(form: Form[Training], name: str, content: bytes) -> None:
+    from sgdviz.learning.table import read_table  # Late, as pandas is slow to load.
+
+    with form.address.editing("upload"):
+        table, training = read_table(content), form.value
+        st.session_state["own_table"] = (name, table)
+        # A link's columns are kept if the table has them.
+        fits = {*training.feature_names, training.label} <= {"", *table.columns}
+        form.edit("file", name, **({} if fits else {"features": "", "label": ""}))
+
+
+def _source_controls(form: Form[Training]) -> None:
+    def uploaded() -> None:
+        if file := st.session_state["upload"]:
+            _take(form, file.name, file.getvalue())
+        else:
+            st.session_state.pop("own_table", None)
+            form.address.refused.pop("upload", None)
+
+    def pasted() -> None:
+        if content := st.session_state["paste"].strip("\n"):
+            _take(form, _PASTED, content.encode())
+
+    st.file_uploader("CSV, TSV or xlsx", key="upload", on_change=uploaded)
+    st.text_area("Or paste a table", key="paste", on_change=pasted, height=68)
+    if refusal := form.address.refused.get("upload"):
+        text.problem(refusal[1])
+
+
+def _column_controls(form: Form[Training], table: "pd.DataFrame") -> None:
+    from sgdviz.learning import columns
+
+    training, address = form.value, form.address
+    try:
+        features, label = columns.chosen_columns(table, training)
+    except InputError:  # The page says why, and the pickers are the mend.
+        features, label = [name for name in training.feature_names if name in table.columns], ""
+
+    def pick_label(name: str) -> None:
+        form.edit("label", name, features=joined_names(n for n in features if n != name))
+
+    if is_offered(address, "features"):
+        options = list(dict.fromkeys([*columns.numeric_columns(table), *features]))
+        state = held("features", features, lambda new: form.edit("features", joined_names(new)))
+        st.multiselect("Features", [name for name in options if name != label], **state)
+    if training.applies("label") and is_offered(address, "label"):
+        names = {name: name for name in table.columns} | ({} if label else {"": "Choose"})
+        widget(address, "label", Choice("Label", "", names), label, pick_label)
+    if label and is_offered(address, "positive"):
+        classes = columns.class_names(table[label])
+        if 2 < len(classes) <= columns.MOST_CLASSES or training.positive:
+            named = [*classes[: columns.MOST_CLASSES], training.positive]
+            kinds = {"": "All classes"} | {name: f"{name} or not" for name in named if name}
+            control(form, "positive", Choice("Tell apart", "", kinds))
+    control(form, "standardise")
+
+
+def table_controls(form: Form[Training]) -> None:
+    if form.value.data == "file":
+        _source_controls(form)
+    table = penguins() if form.value.data == "penguins" else own_table(form.value)
+    if table is not None:
+        _column_controls(form, table)
