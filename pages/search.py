@@ -1,6 +1,5 @@
 """Search for every minimum without noise, and race the methods against Langevin search."""
 
-import contextlib
 import functools
 
 import streamlit as st
@@ -29,7 +28,6 @@ INTROS = {
 }
 STARTS = {"random": "the same random start on each seed", "given": "the experiment's start"}
 RACE_KEYS = ("page.seeds", "page.starts", "beta", "alpha", "rate", "optimizer", "schedule", "noise")
-TOO_LONG = "lower the budget or the seeds in the race"
 
 address = current_address()
 form, options = address.form(Experiment, DEFAULT), address.form(Search)
@@ -51,6 +49,12 @@ with st.sidebar:
             sidebar.rule_controls(form)
             control(form, "noise")
 
+try:
+    check_work(search.race_work, "seeds", "lower the budget or the seeds in the race")
+    refusal = ""
+except InputError as error:  # The walk is still shown.
+    refusal = str(error)
+
 seen = compute(searching, experiment, search)
 text.heading("Global search", f"{INTROS[search.method]} The methods race below.")
 text.lead(seen)
@@ -64,8 +68,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         "Walk (CSV)": csv_file("walk", export.table, "path", experiment, search),
         "Python script": ("sgdviz_search.py", functools.partial(export.script, experiment, search)),
     }
-    with contextlib.suppress(InputError):  # The race itself says why, below.
-        check_work(search.race_work)
+    if not refusal:
         files["Race (CSV)"] = csv_file("race", race_times, experiment, search)
     export_menus(seen.scene, experiment.entry.formula, seen.sentence, files)
 
@@ -87,9 +90,11 @@ st.caption(
 text.table(seen.tables["Critical points"], "Critical points")
 
 with track:
-    check_work(search.race_work, "seeds", TOO_LONG)
-    race = compute(race_report, experiment, search)
-    text.verdict(race.sentence, race.reason)
-    if race.tables:
-        player(race.scene, "race-player")
-        text.tables(race)
+    if refusal:
+        text.problem(refusal)
+    else:
+        race = compute(race_report, experiment, search)
+        text.verdict(race.sentence, race.reason)
+        if race.tables:
+            player(race.scene, "race-player")
+            text.tables(race)

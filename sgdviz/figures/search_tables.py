@@ -59,6 +59,8 @@ def judgement(facts: dict[str, float]) -> str:
         return ""
     if not missed:
         return "The analytic route, below, finds no other."
+    if total == 1:
+        return "It missed the one minimum that the analytic route lists."
     tally = f"It missed {missed:,} of the {total:,} that the analytic route lists"
     if facts["minima_unlisted"]:
         tally = f"The analytic route resolves only {total:,}; the walk missed {missed:,} of those"

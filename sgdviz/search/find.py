@@ -133,8 +133,8 @@ class Found:
         """Why the walk ended, and whatever else it met."""
         walk = self.walk
         if walk.lowest == np.inf:
-            return "The cost was undefined wherever it looked."
-        if walk.is_blank:
+            return "The cost was undefined or too large wherever it looked."
+        if walk.is_blank and not walk.minima:
             return f"The cost was flat, at {number(walk.lowest)}, wherever it found a value."
         edges = sum(minimum.on_edge for minimum in walk.minima)
         floor = next((k for k, minimum in enumerate(walk.minima, 1) if minimum.flat), 0)
@@ -145,7 +145,7 @@ class Found:
             self._ending(): True,
             f"{edges:,} of the minima {'is' if edges == 1 else 'are'} on the edge.": edges
             and len(walk.minima) > 1,
-            "The cost still slopes there: it is lowest only because it can go no further.": edges
+            "The cost still slopes at that minimum; only the edge makes it one.": edges
             and len(walk.minima) == 1,
             f"Minimum {floor} is one point of a level floor.": floor,
             "The cost is undefined or too large in part of the view"

@@ -120,7 +120,7 @@ def test_endless_minima_stop_at_the_budget(budget):
     [
         ("3", [], "flat, at 3"),
         ("0*x + 0*y", [], "flat, at 0"),
-        ("log(-1 - x^2)", [], "undefined wherever it looked"),
+        ("log(-1 - x^2)", [], "undefined or too large wherever it looked"),
         ("x", [[-3]], "still slopes"),
         ("x^3", [[-3]], "on the edge"),
         ("-exp(x)", [[3]], "on the edge"),
