@@ -33,6 +33,10 @@ presets = {title: link for title, (_, link) in PRESETS.items()}
 opening = next(iter(presets.values()))
 form, page = address.form(Experiment, opening), address.form(Tuning)
 experiment, options = form.value, page.value
+if address.edited and {options.x, options.y} - mappable(experiment).keys():
+    # A new landscape, optimiser or schedule has taken an axis's setting away.
+    page.value = options = Tuning(size=options.size, runs=options.runs)
+    page.save(options)
 preset = preset_of(experiment, options)
 
 with st.sidebar:
@@ -65,7 +69,7 @@ def open_cell(click: Click) -> None:
 player(seen.scene, "tune-player", open_cell)
 
 if stage < FINISHED:
-    st.progress(stage / FINISHED, "Filling in the map…" if stage < FINISHED - 1 else "Confirming…")
+    st.progress(seen.progress, "Filling in the map…" if stage < FINISHED - 1 else "Confirming…")
     compute(tuning, experiment, options, stage + 1)
     st.rerun()
 

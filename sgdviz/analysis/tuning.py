@@ -18,8 +18,8 @@ from sgdviz.knobs import Number, Text
 from sgdviz.settings import Commas, Settings, setting
 
 #: The share of the map that is done after each stage. The first is small, to show something soon.
-_DONE = (0, 1 / 16, 3 / 16, 6 / 16, 9 / 16, 13 / 16, 1)
-STAGES = len(_DONE) - 1
+DONE = (0, 1 / 16, 3 / 16, 6 / 16, 9 / 16, 13 / 16, 1)
+STAGES = len(DONE) - 1
 SHORTLIST = 5
 #: Runs for the shortlist's second try, and for a figure to quote, in multiples of a cell's.
 _RETRY_RUNS, _FINAL_RUNS = 4, 10
@@ -176,7 +176,7 @@ def _staging(grid: Grid) -> Job[list[Ints]]:
     for cell in range(math.prod(grid.shape)):
         cells.append(grid.cell(cell))
         yield 0
-    cuts = [math.ceil(done * len(cells)) for done in _DONE[1:-1]]
+    cuts = [math.ceil(done * len(cells)) for done in DONE[1:-1]]
     return np.split(np.concatenate(batches(cells)), cuts)
 
 
@@ -185,7 +185,7 @@ def mapping(grid: Grid, stages: int) -> Job[Scores]:
     """Each cell's score after so many stages; NaN for the cells still to come."""
     if not stages:
         return np.full(math.prod(grid.shape), np.nan, SCORE)
-    before = _DONE[stages - 1] / _DONE[stages]
+    before = DONE[stages - 1] / DONE[stages]
     scores = (yield from portion(mapping(grid, stages - 1), 0, before)).copy()
     cells = (yield from portion(_staging(grid), before, before))[stages - 1]
     scores[cells] = yield from portion(scoring([grid.cell(c) for c in cells.tolist()]), before, 1)

@@ -29,7 +29,8 @@ def promise(checks: Sequence[Check]) -> str:
     told = " and ".join(f"“{check.statement}”" for check in blockers)
     if any(check.verdict == "unknown" for check in blockers):
         return f"Neither theorem is seen to apply: they need {told}."
-    return f"Neither theorem applies: {told} fail{'s' * (len(blockers) == 1)}."
+    others = ", among others" * (sum(c.verdict == "fails" for c in checks) > len(blockers))
+    return f"Neither theorem applies: {told} fail{'s' * (len(blockers) == 1)}{others}."
 
 
 def checklist(checks: Sequence[Check]) -> Table:

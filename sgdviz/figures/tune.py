@@ -9,6 +9,7 @@ import numpy as np
 from sgdviz import exports
 from sgdviz.analysis.sweeps import Scores, scoring
 from sgdviz.analysis.tuning import (
+    DONE,
     STAGES,
     Advice,
     Grid,
@@ -86,6 +87,8 @@ def introduction(preset: str, options: Tuning) -> str:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Tuned(Report):
     grid: Grid
+    #: The share of all the work that is behind this stage.
+    progress: float = 1.0
     #: The cell to recommend; None while the map fills, or if there is none.
     best: Advice | None = None
 
@@ -317,7 +320,9 @@ def _facts(grid: Grid, scores: Scores, best: Advice | None, own: np.void) -> dic
 def tuning(experiment: Experiment, options: Tuning, stage: int = FINISHED) -> Job[Tuned]:
     """The page at a stage from 1 to `FINISHED`. Each stage builds on what the last remembered."""
     grid, equations = grid_of(experiment, options), experiment_latex(experiment)
-    scores = yield from portion(mapping(grid, min(stage, STAGES)), 0, 0.85)
+    mapped = min(stage, STAGES)
+    progress = 0.85 * DONE[mapped]
+    scores = yield from portion(mapping(grid, mapped), 0, progress)
     if stage < FINISHED:
         done = int(np.isfinite(scores["success"]).sum())
         return Tuned(
@@ -326,8 +331,9 @@ def tuning(experiment: Experiment, options: Tuning, stage: int = FINISHED) -> Jo
             reason="The best of them are then run again on fresh seeds, before one is recommended.",
             equations=equations,
             grid=grid,
+            progress=progress,
         )
-    advice = yield from portion(advising(grid), 0.85, 0.95)
+    advice = yield from portion(advising(grid), progress, 0.95)
     own = yield from portion(scoring([measured_closely(experiment, options)]), 0.95, 1)
     best = advice if advice and advice.score["success"] else None
     return Tuned(

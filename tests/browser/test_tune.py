@@ -42,6 +42,7 @@ def test_the_link_holds_the_axes_and_a_bad_range_loses_nothing(visitor, new_visi
     other = new_visitor().open(visitor.page.url.removeprefix(visitor.url))
     assert other.verdict() == visitor.verdict()
     assert "Best: a = " in other.verdict()
+    other.choose("Landscape", "Kink").wait_to_show(cost="kink", page__x="alpha", page__size=4)
 
 
 def test_too_large_a_map_is_refused_with_its_controls_still_there(visitor):
