@@ -64,8 +64,8 @@ class Density:
     """Call `step` for t = 0, 1, …; `cloud`, `strays` and `slipped` then hold all of qₜ₊₁.
 
     The grid has about `cells` along each side, and stays within `reach` widths of the view. A
-    `probing` density nudges its points back and forth by noise that the grid would miss, so it
-    differs from a plain one wherever that noise matters.
+    `probing` density nudges its points back and forth by noise that the grid would miss, and leaves
+    the grid a cell more blurred. So it differs from a plain one wherever such detail matters.
     """
 
     def __init__(self, experiment: Experiment, cells: int, reach: float, probing: bool) -> None:
@@ -99,8 +99,8 @@ class Density:
         self.slipped = 0.0
         #: The side of the box that each point of `cloud` stands for.
         self.grain = 0.0
-        #: The sides of the last and of the largest cells that the mass has been laid on.
-        self.last_cell = self.coarsest = 0.0
+        #: The side of the largest cells that the mass has been laid on.
+        self.coarsest = 0.0
         #: Points moved so far.
         self.work = 0
 
@@ -216,7 +216,7 @@ class Density:
         """Look after points that are off the grid."""
         if self.grain and (shaken or self._is_hushed(t + 1)):
             # A whole cell must not go one way at a ridge, with no more noise to even that out.
-            self.cloud = scattered(self.cloud, self._points, self.grain)
+            self.cloud = scattered(self.cloud, self._points, self.grain * (1 + self._probing))
             self.grain = self._free_steps = 0
         if shaken:
             self.cloud = Cloud(self._nudged(self.cloud.points, t), self.cloud.masses)
@@ -247,7 +247,7 @@ class Density:
             self._roam(t, shaken)
         else:
             self.cloud = Cloud(self._lattice.nodes, self._lattice.blur(masses, self._owed))
-            self.grain = self.last_cell = self._lattice.spacing
+            self.grain = self._lattice.spacing
             self.coarsest = max(self.coarsest, self.grain)
             self._owed, self._free_steps = 0.0, 0
         self.work += len(self.cloud.masses) + len(self.strays.masses)

@@ -101,7 +101,7 @@ def well_of(experiment: Experiment) -> Well:
 
 
 def _arrivals(landscape: Landscape, well: Well) -> Floats:
-    """For each outcome, the cost below which a run has left; on a pass it may yet turn back."""
+    """For each outcome, the cost below which a run has left; on a pass it may turn back."""
     floor, barrier = landscape.depths[well.minimum], well.barriers[0]
     drops = np.abs(floor + barrier - landscape.depths)
     arrivals = np.append(np.maximum(landscape.depths + drops / 4, floor - barrier), [floor] * 3)

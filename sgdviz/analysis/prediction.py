@@ -178,10 +178,10 @@ def _have_converged(tries: list[Prediction]) -> bool:
 
 def _is_sharp(prediction: Prediction, density: "Density") -> Job[bool]:
     """Whether the last shares stand a blur of one more cell; mass heaped at a border does not."""
-    if not density.last_cell:
+    if not density.grain:
         return True
     landscape = prediction.experiment.landscape
-    blurred = yield from _shares(landscape, density, 2 * density.last_cell, True)
+    blurred = yield from _shares(landscape, density, 2 * density.grain, True)
     return bool(np.abs(blurred - prediction.shares[-1]).max() <= 2 * _AGREE_AT_END)
 
 

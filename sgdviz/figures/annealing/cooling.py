@@ -49,8 +49,8 @@ def _promise(experiment: Experiment) -> str:
             f"the deepest trap in view ({number(depth, 2)})."
         )
     return (
-        f"Even kept up for ever it may not free them all, as εβ²/2 = {number(scale, 2)} is below the "
-        f"deepest trap ({number(depth, 2)})."
+        f"Even kept up for ever it may not free them all, as εβ²/2 = {number(scale, 2)} is below "
+        f"the deepest trap ({number(depth, 2)})."
     )
 
 

@@ -1,0 +1,44 @@
+"""`predict` against sampling to a standard error of 0.1 of a point, and the gap between the two."""
+
+import math
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+import sgdviz
+from benchmarks.timing import Row, medians, ratio_row
+
+STANDARD_ERROR = 0.001
+#: Smooth costs in one dimension, for which the speed is promised.
+SMOOTH = {
+    "double-well": dict(cost="double-well"),
+    "a typed cost, cosine schedule": dict(
+        cost="x^2/8 + sin(3x)", view=(-6, 6), start=4, rate=0.03, beta=8, schedule="cosine"
+    ),
+}
+OTHERS = {"hassoun": dict(cost="hassoun"), "himmelblau": dict(cost="himmelblau")}
+
+
+def _fresh(experiment: sgdviz.Experiment, seed: int) -> sgdviz.Experiment:
+    """A prediction is remembered whatever the seed, so β is changed by next to nothing."""
+    return experiment.replace(beta=experiment.beta * (1 + seed * 1e-12))
+
+
+def measure() -> Iterator[Row]:
+    for name, settings in (SMOOTH | OTHERS).items():
+        experiment = sgdviz.Experiment(**settings)
+        (predicting,) = medians(
+            lambda seed, experiment=experiment: sgdviz.predict(_fresh(experiment, seed)), repeats=1
+        )
+        shares = sgdviz.predict(experiment).outcomes.share
+        runs = math.ceil((shares * (1 - shares)).max() / STANDARD_ERROR**2)
+        started = time.perf_counter()
+        result = sgdviz.simulate(experiment.replace(runs=runs))
+        sampling = time.perf_counter() - started
+        gap = 100 * np.abs(result.outcomes.share - shares).max()
+        print(f"{name:30} predict {predicting:.2f} s, {runs:,} runs {sampling:.1f} s")
+        work, against = f"predict, {name}", f"{runs:,} runs"
+        if name in SMOOTH:
+            yield ratio_row(work, f"simulating {against}", sampling / predicting, 10)
+        yield Row(f"{work}: largest gap", against, "0.5 points", f"{gap:.2f} points", gap <= 0.5)
