@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sgdviz.figures.learning.learning import learning, variants_of
-from sgdviz.figures.learning.options import LearningOptions
+from sgdviz.figures.learning.options import VIEWS, LearningOptions
 from sgdviz.figures.learning.presets import LEARNING
 from sgdviz.knobs import Choice
 from sgdviz.learning.training import Training
@@ -13,6 +13,15 @@ from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, controls
 from sgdviz.ui.player import Click, player
 from sgdviz.ui.work import compute
+
+INTROS = {
+    "family": "Each follows the gradient of one example's loss.",
+    "batches": "Work is counted in example gradients, and each method gets as many as Steps says.",
+    "order": "Draw each example afresh, or deal out the whole set before any comes again.",
+    "gain": "A rate for each direction, or for each centroid, against one rate for all.",
+    "redundancy": "Copies add no knowledge, but the total gradient pays for every one.",
+    "overfitting": "A finite set teaches its own noise too. Fresh examples cannot.",
+}
 
 address = current_address()
 form = address.form(Training, next(iter(LEARNING.values())))
@@ -42,12 +51,9 @@ def show_run(click: Click) -> None:
 if examples := shared.page_examples(form):
     shared.check_variants(variants_of(training, options.value, examples), examples)
     report = compute(learning, training, options.value, examples)
-    if view == "family":
-        text.heading(
-            "Four algorithms, one rule", "Each follows the gradient of one example's loss."
-        )
-    else:
-        text.heading(training.kind.label, shared.introduction(training, examples))
+    title = training.kind.label if view == "watch" else VIEWS[view]
+    intro = shared.introduction(training, examples, INTROS.get(view, ""))
+    text.heading(title, intro)
     text.lead(report)
     player(report.scene, "learning-player", show_run)
 

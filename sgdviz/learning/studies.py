@@ -155,7 +155,7 @@ def overfitting_variants(training: Training) -> Variants:
 def family_variants(training: Training, examples: Examples) -> Variants:
     """Four losses under one rule, on the same examples in the same order."""
     if not examples.classes:
-        raise InputError("data", "These four need classes; pick other data or another label.")
+        raise InputError("data", "These four need classes; pick Adaline, and data with classes.")
     shared = training.replace(gain="scalar")
     sizes: Mapping[str, int] = {"kmeans": min(len(examples.classes), examples.rows), "lvq2": 1}
     return {

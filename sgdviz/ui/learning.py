@@ -89,5 +89,6 @@ def data_note(training: Training) -> None:
         st.caption("This page's link holds the settings but not the table: send the file with it.")
 
 
-def introduction(training: Training, examples: Examples) -> str:
-    return f"{training.kind.teaches} {words.rows_used(examples) * training.uses_table}".strip()
+def introduction(training: Training, examples: Examples, words_on_view: str = "") -> str:
+    opening = words_on_view or training.kind.teaches
+    return f"{opening} {words.rows_used(examples) * training.uses_table}".strip()

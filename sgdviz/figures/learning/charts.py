@@ -36,7 +36,9 @@ def _layers(series: Series, along: axes.StepAxis) -> list[Layer]:
     return band(along.place(at), spread, at, series.colour)
 
 
-def curves(title: str, quantity: str, series: Sequence[Series], unit: str = "step") -> Panel:
+def curves(
+    title: str, quantity: str, series: Sequence[Series], unit: str = "step", log: bool = False
+) -> Panel:
     """The median of the runs, in a band from 10% to 90%."""
     along = axes.StepAxis(max(int(each.at[-1]) for each in series), unit)
     medians = [quantiles(each.values)[1] for each in series]
@@ -44,7 +46,9 @@ def curves(title: str, quantity: str, series: Sequence[Series], unit: str = "ste
     # One curve that explodes must not flatten the others.
     known = known[known <= 100 * max(median[0] for median in medians) + 1e-9]
     y = axes.value_axis(quantity, known)
-    if y["type"] != "log":
+    if log and y["type"] != "log":
+        y = axes.axis(quantity, axes.padded_span(known, log=True), log=True)
+    elif y["type"] != "log":
         y = axes.axis(quantity, (0, 1.15 * known.max(initial=0) or 1))
     ends = "; ".join(f"{s.name} {number(m[-1])}" for s, m in zip(series, medians, strict=True))
     return Panel(
@@ -71,6 +75,7 @@ def final_costs(trained: Trained, run: int) -> Panel:
         x=low + width * bins,
         width=np.full(len(bins), 0.9 * width),
         share=shares,
+        labelled=bool((np.diff(bins[shares >= 0.05]) > 1).all()),
         colours=[GREY, COLOURS[0]],
         group=(bins == places[run]).astype(np.uint8),
         ids=[str(n) if n < trained.frames.shape[2] else "" for n in first],

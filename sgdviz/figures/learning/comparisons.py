@@ -55,7 +55,8 @@ def race(variants: Variants, examples: Examples, options: LearningOptions) -> Jo
     columns = [[_work_panel(courses, colours)]]
     if len(first.trained.model.names) > 1:
         run = options.shown_run(first.trained)
-        space = WeightSpace(first.trained, run, (options.across, options.up))
+        trainings = [course.trained for course in courses.values()]
+        space = WeightSpace(trainings, run, (options.across, options.up))
         layers = [
             layer
             for course, colour in zip(courses.values(), colours, strict=True)
@@ -82,8 +83,10 @@ def race(variants: Variants, examples: Examples, options: LearningOptions) -> Jo
     if options.view == "batches":
         total = courses["total gradient"]
         early = first.medians[first.gradients <= total.gradients[1]][-1]
-        reason = f"After one pass it was {number(early)} for single examples and {number(total.medians[1])} "
-        reason += "for the total gradient. " + _REASONS["batches"]
+        reason = (
+            f"After one pass it was {number(early)} for single examples and "
+            f"{number(total.medians[1])} for the total gradient. {reason}"
+        )
     return Report(
         scene=_work_scene(columns, courses),
         sentence=f"The median {quantity} at the end: {listed}.",
@@ -190,7 +193,7 @@ def overfitting(variants: Variants, examples: Examples) -> Job[Report]:
     rows = [[name, number(end)] for name, end in zip(courses, ends, strict=True)]
     return Report(
         scene=Scene(
-            columns=[[data], [charts.curves("Cost", "cost", series)]],
+            columns=[[data], [charts.curves("Cost", "cost", series, log=True)]],
             widths=(1, 1.5),
             clock=trained.steps,
         ),

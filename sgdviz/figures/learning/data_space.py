@@ -21,10 +21,6 @@ from sgdviz.learning.train import Trained
 _DOTS, _RINGS, _GRID = 600, 16, 49
 
 
-def _colours(count: int) -> list[str]:
-    return [COLOURS[n % len(COLOURS)] for n in range(count)]
-
-
 def upcoming(trained: Trained, run: int) -> Job[Floats | None]:
     """The first examples of the run's next step at each frame, as (frame, column, example)."""
     training = trained.training
@@ -49,7 +45,8 @@ class DataSpace:
         self.model, self.examples = trained.model, trained.examples.sample(_DOTS)
         self.at, self.path, self.current = trained.steps, trained.frames[..., run].T, current
         count = len(self.model.titles if isinstance(self.model, KMeans) else self.examples.classes)
-        self.colours = _colours(count or 1)
+        first = 2 * isinstance(self.model, KMeans)  # A cluster must not pass for a class.
+        self.colours = [COLOURS[(first + n) % len(COLOURS)] for n in range(count or 1)]
         self.size = 7 if self.examples.rows <= 16 else 3.4 if self.examples.rows <= 150 else 2.6
 
     def drawing(self, title: str = "", name: str = "data") -> Job[Panel]:

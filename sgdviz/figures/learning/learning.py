@@ -44,7 +44,7 @@ def _watching(training: Training, options: LearningOptions, examples: Examples) 
     current = yield from upcoming(trained, run)
     columns = [[(yield from DataSpace(trained, run, current).drawing())]]
     if len(trained.model.names) > 1:
-        space = WeightSpace(trained, run, (options.across, options.up))
+        space = WeightSpace([trained], run, (options.across, options.up))
         fan, legend = yield from space.fan(current)
         trail = space.trail(space.path, trained.steps, COLOURS[6])
         columns.append([(yield from space.drawing([trail[0], *fan, trail[1]], legend))])

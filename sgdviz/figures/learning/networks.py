@@ -38,7 +38,7 @@ def _surface(trained: Trained, label: str, options: NetworkOptions) -> Job[tuple
     run = options.shown_run(trained)
     current = (yield from upcoming(trained, run)) if trained.training.batch == 1 else None
     panel = yield from DataSpace(trained, run, current).drawing()
-    title = f"{panel.title}: {label.lower().replace('lang', 'Lang')}, run {run}"
+    title = f"{panel.title} ({label}, run {run})"
     # Methods differ in the examples of a step, so their clock counts example gradients.
     pace = trained.training.examples_per_step(trained.examples) if options.view == "methods" else 1
     layers = [dataclasses.replace(layer, at=trained.steps * pace) for layer in panel.layers]
@@ -47,7 +47,7 @@ def _surface(trained: Trained, label: str, options: NetworkOptions) -> Job[tuple
 
 def _against(first: Flags, second: Flags) -> str:
     gap, margin = difference(second, first)
-    return "ties with" if abs(gap) <= margin else "beats" if gap > 0 else "loses to"
+    return "cannot be told from" if abs(gap) <= margin else "beats" if gap > 0 else "loses to"
 
 
 def _methods(courses: Courses, options: NetworkOptions) -> Job[Report]:
@@ -75,11 +75,8 @@ def _methods(courses: Courses, options: NetworkOptions) -> Job[Report]:
         median = number(studies.quantiles(ends[name])[1])
         rows.append([labels[name], percent(hits[name].mean()), interval, median, f"{work:,}"])
     header = ["Method", "Success", "95% interval", "Median cost", "Example gradients a run"]
-    reason = (
-        f"Allowing for sampling error, noise {_against(hits['langevin'], hits['batch'])} no noise, "
-        f"and {_against(hits['langevin'], hits['restarts'])} the best of {options.restarts} "
-        "shorter restarts."
-    )
+    verdicts = (f"{_against(hits['langevin'], hits[n])} {labels[n]}" for n in ("batch", "restarts"))
+    reason = f"Allowing for sampling error, Langevin {', and '.join(verdicts)}."
     if not (training.beta or training.output_beta):
         reason = "With β = 0 Langevin's rule adds no noise; raise it."
     share = courses["incremental"].gradients[-1] / courses["batch"].gradients[-1]

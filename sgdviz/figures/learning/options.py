@@ -18,7 +18,7 @@ CURES = {
     "twist": "Linear term",
     "target": "Smaller targets",
 }
-_VIEWS = {
+VIEWS = {
     "watch": "Data and weights",
     "family": "Four algorithms, one rule",
     "batches": "One, a few or all examples",
@@ -43,7 +43,7 @@ class _Options(Settings):
 
 
 class LearningOptions(_Options):
-    view: str = setting(Choice("Show", "watch", _VIEWS))
+    view: str = setting(Choice("Show", "watch", VIEWS))
     size: int = setting(Number("Mini-batch size", 10, 2, 1000, (2, 100), log=True, whole=True))
     across: int = setting(Number("Slice across", 0, 0, 100_000, whole=True))
     up: int = setting(Number("Slice up", 0, 0, 100_000, whole=True))

@@ -18,26 +18,31 @@ _GRID, _LEVELS, _FAN = 49, 16, 50
 _TALL = np.array([1, 1.15])  # About the panel's shape, so that both weights have one scale.
 
 
-class WeightSpace:
-    """A slice through the end of one run. `chosen` numbers two weights from 1; 0 leaves it open."""
+def _until_wild(trained: Trained, run: int) -> Floats:
+    """A run's frames, up to where it explodes."""
+    path = trained.frames[..., run]
+    usual = 1 + np.abs(trained.examples.labels).max() + np.abs(path[0]).max()
+    return np.asarray(path[np.logical_and.accumulate(np.abs(path).max(axis=1) <= 30 * usual)])
 
-    def __init__(self, trained: Trained, run: int, chosen: Sequence[int]) -> None:
-        self.trained, self.path = trained, trained.frames[..., run]
+
+class WeightSpace:
+    """A slice through the end of the first training's run. `chosen` counts weights from 1."""
+
+    def __init__(self, trainings: Sequence[Trained], run: int, chosen: Sequence[int]) -> None:
+        trained = self.trained = trainings[0]
         model = self.model = trained.model
-        # A run that explodes is shown only as far as its first steps.
-        tame = np.abs(self.path).max(axis=1) <= 30 * (
-            1 + np.abs(trained.examples.labels).max() + np.abs(self.path[0]).max()
-        )
-        self._tame = self.path[np.logical_and.accumulate(tame)]
+        self.path = trained.frames[..., run]
+        own = _until_wild(trained, run)
         first = 0
         if isinstance(model, Prototypes) and model.inputs > 1:
-            travel = np.ptp(self._tame, axis=0).reshape(-1, model.inputs)[:, :2].sum(axis=1)
+            travel = np.ptp(own, axis=0).reshape(-1, model.inputs)[:, :2].sum(axis=1)
             first = model.inputs * int(travel.argmax())
         wanted = [n - 1 for n in chosen if 0 < n <= len(model.names)]
         self.pair = list(dict.fromkeys([*wanted, first, first + 1]))[:2]
-        low, high = self._tame[:, self.pair].min(axis=0), self._tame[:, self.pair].max(axis=0)
-        self._middle = (low + high) / 2
-        self._half = _TALL * (max(((high - low) / _TALL).max(), 0.5) * 0.85)
+        self._held = own[-1]
+        seen = np.vstack([_until_wild(each, run) for each in trainings])[:, self.pair]
+        self._middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
+        self._half = 0.85 * _TALL * max((np.ptp(seen, axis=0) / _TALL).max(), 0.5)
 
     def trail(self, path: Floats, at: Ints, colour: str) -> list[Layer]:
         x, y = path[:, self.pair].T[..., None]
@@ -87,14 +92,14 @@ class WeightSpace:
             for part, colour, width, opacity in styles
         ]
         legend = [
-            LegendEntry("each example's pull", MUTED, "→"),
+            LegendEntry("examples", MUTED, "→"),
             LegendEntry("mean", COLOURS[5], "→"),
         ]
         return layers, legend + [LegendEntry("next", INK, "→")] * (current is not None)
 
     def drawing(self, layers: Sequence[Layer], legend: Sequence[LegendEntry]) -> Job[Panel]:
         x, y = np.linspace(self._middle - self._half, self._middle + self._half, _GRID).T
-        w = np.repeat(self._tame[-1][:, None], _GRID**2, axis=1)
+        w = np.repeat(self._held[:, None], _GRID**2, axis=1)
         w[self.pair] = np.reshape(np.meshgrid(x, y), (2, -1))
         costs = yield from portion(costing(self.model, self.trained.examples.sample(1000), w), 1, 1)
         above = costs.reshape(_GRID, _GRID) - np.fmin.reduce(costs)
@@ -121,7 +126,7 @@ class WeightSpace:
         count = len(self.model.names)
         return Panel(
             name="weights",
-            title="Weights" if count == 2 else f"Weights (a slice: 2 of {count})",
+            title="Weights" if count == 2 else f"Slice: 2 of {count} weights",
             summary=f"The path over the cost, against {names[0]} and {names[1]}; darker is lower.",
             layout=axes.layout(across, up),
             data=[contour],
