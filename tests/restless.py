@@ -1,4 +1,4 @@
-"""What a restless student might type. `python -m tests.restless SEEDS` tries more than the tests."""
+"""What a restless student might type. `python -m tests.restless 5000` tries so many links."""
 
 import random
 import re

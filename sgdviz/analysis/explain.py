@@ -34,7 +34,7 @@ def what_happened(result: Result) -> str:
         return f"{'All ' * (runs > 1)}{everyone} diverged."
     if landscape.is_global.any():
         won = result.succeeded
-        at_rest = result.settled[won].sum() >= won.sum() / 2
+        at_rest = result.settled[won].sum() >= 0.9 * won.sum()
         where = "a global minimum" if at_rest else "the basin of a global minimum"
         clauses = [f"{percent(result.success)} of {everyone} ended in {where}"]
     elif landscape.depths.size:

@@ -61,6 +61,15 @@ def _particles(terrain: Terrain, key: Key, film: Film, focus: tuple[int, ...]) -
     )
 
 
+def _path_opacity(result: Result, trails: Trails) -> float:
+    """The longer the paths wander, the fainter, so that a tangle never hides the landscape."""
+    if result.experiment.dimensions == 1 or not trails.runs.size:
+        return 0.22
+    strides = result.landscape.view.length(np.diff(trails.positions, axis=0))
+    widths = np.nansum(np.minimum(strides, 1)) / trails.runs.size
+    return float(np.clip(1 / np.sqrt(widths + 1e-9), 0.2, 0.75))
+
+
 def _bars(
     key: Key, film: Film, ghost: Result | None, prediction: Prediction | None
 ) -> tuple[list[Layer], list[LegendEntry], float]:
@@ -100,7 +109,7 @@ def _scene(
         "group": key.group_of[result.outcome[trails.runs]],
     }
     # Runs that all take the same path would pile up into one line, so it may as well be bold.
-    faint = 1.0 if followed or not experiment.is_random else 0.22 if on_line else 0.5
+    faint = 1.0 if followed or not experiment.is_random else _path_opacity(result, trails)
     moving: list[Layer] = [Paths(**terrain.at(trails.positions), **style, opacity=faint, width=1)]
     extra: list[LegendEntry] = []
     if followed:

@@ -71,7 +71,7 @@ CATALOGUE = {
         "Too-steep quartic",
         "x^4/4",
         "Bottou's Figure 1: from beyond ±4.86, each step overshoots further though ε decays.",
-        dict(view=(-6, 6), start="random", rate=0.1, schedule="power", power=1, t0=1, steps=100),
+        dict(view=(-6, 6), start="random", rate=0.1, schedule="power", power=1, t0=1, steps=30),
     ),
     "quiet-well": Entry(
         "Quiet well (two examples)",

@@ -69,8 +69,14 @@ export class Panel {
     for (const side of "lrtb") layout.margin[side] *= this.scale;
     for (const trace of data) if (trace.line?.width) trace.line.width *= this.scale;
     // Plotly only lays out an axis that some trace uses.
-    for (const name of Object.keys(layout).filter((key) => /^[xy]axis\d/.test(key))) {
+    for (const name of Object.keys(layout).filter((key) => /^[xy]axis/.test(key))) {
       data.push({ type: "scatter", x: [], y: [], [name.slice(0, 5)]: name.replace("axis", "") });
+    }
+    for (const axis of Object.values(layout).filter((part) => part?.tickangle === 0 && part.ticktext)) {
+      const [from, to] = axis.domain ?? [0, 1], room = (to - from) * (layout.width - layout.margin.l);
+      if (room / axis.ticktext.length > 21 * this.scale) continue;
+      // Names that would run into each other stand on end.
+      Object.assign(axis, { tickangle: -90, automargin: true, ticktext: axis.ticktext.map((name) => name.replace("<br>", "")) });
     }
     if (layout.scene) {
       const { camera } = layout.scene; // It fits the height, so it steps back from a narrow panel.

@@ -29,7 +29,10 @@ function flatProjection(layout, [xName, yName]) {
     point(a, b) {
       const px = x.toPixel(a), py = y.toPixel(b);
       const shrink = FAR / Math.max(Math.abs(px - cx), Math.abs(py - cy));
-      return shrink < 1 ? [cx + (px - cx) * shrink, cy + (py - cy) * shrink] : [px, py];
+      if (!(shrink < 1)) return [px, py];
+      // A coordinate inside the box stays, or a run that blows up would be drawn at the wrong step.
+      const nearer = (at, middle, size) => (Math.abs(at - middle) <= size ? at : middle + (at - middle) * shrink);
+      return [nearer(px, cx, box[2]), nearer(py, cy, box[3])];
     },
   };
 }

@@ -33,6 +33,8 @@ class Address:
     refused: dict[str, tuple[str, str]] = field(default_factory=dict)
     #: Set by an edit. The browser's copy of the address can lag, so an edit outranks it.
     edited: bool = False
+    #: While a slider is held the address bar waits, so that a drag is one step of the history.
+    dragging: bool = False
 
     def form(self, kind: type[S], preset: str = "") -> "Form[S]":
         """The settings of this kind in the address. `preset` is a link for when it has none."""
@@ -59,7 +61,7 @@ class Address:
         """Jump to another link on this page, or to its preset. For a button's callback."""
         self.pairs = self.room() | links.read(link)
         self.refused.clear()
-        self.edited = True
+        self.edited, self.dragging = True, False
 
     def room(self) -> dict[str, str]:
         return {key: self.pairs[key] for key in _ROOM_KEYS if key in self.pairs}
@@ -67,7 +69,7 @@ class Address:
     @contextlib.contextmanager
     def editing(self, control: str, typed: str = "") -> Iterator[None]:
         """Bad input inside this block changes nothing, and is shown beside the control."""
-        self.edited = True
+        self.edited, self.dragging = True, False
         self.refused.pop(control, None)
         try:
             yield
@@ -76,6 +78,8 @@ class Address:
 
     def publish(self) -> None:
         """Write the address bar."""
+        if self.dragging:
+            return
         whole = {"v": links.VERSION, **self.pairs} if self.pairs else {}
         if st.query_params.to_dict() != whole:
             st.query_params.from_dict(whole)

@@ -9,7 +9,7 @@ from sgdviz import links
 from sgdviz.display import Show
 from sgdviz.knobs import Choice, Knob, Number, Switch
 from sgdviz.ui import text
-from sgdviz.ui.address import Address, Form
+from sgdviz.ui.address import Address, Form, current_address
 from sgdviz.ui.components import component
 from sgdviz.ui.hosting import is_shared
 
@@ -32,6 +32,11 @@ def held(name: str, value: T, apply: Callable[[T], None]) -> dict[str, Any]:
 
 
 def _dial(name: str, knob: Number, shown: str, value: float, apply: Apply) -> None:
+    def entered() -> None:
+        entry = st.session_state[name]["entry"]
+        apply(str(entry["text"]))
+        current_address().dragging = bool(entry["held"])
+
     assert knob.slider
     low, high = knob.slider
     if value > 0 or not knob.log:
@@ -45,11 +50,7 @@ def _dial(name: str, knob: Number, shown: str, value: float, apply: Apply) -> No
         # A few people dragging at once would take all of a shared server's time.
         "live": not is_shared(),
     }
-    component("dial")(
-        data=data,
-        key=name,
-        on_entry_change=lambda: apply(str(st.session_state[name]["entry"]["text"])),
-    )
+    component("dial")(data=data, key=name, on_entry_change=entered)
 
 
 def widget(

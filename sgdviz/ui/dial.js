@@ -33,7 +33,8 @@ class Dial {
     this.slider.oninput = () => {
       this.dragging = true;
       this.box.value = this.scale.toValue(this.slider.valueAsNumber);
-      this.offer();
+      // A key fires its change at once, which makes one request of the two.
+      setTimeout(() => this.offer());
     };
     this.slider.onchange = () => { this.dragging = false; this.send(); };
     this.slider.onpointerup = this.slider.onpointercancel = () => setTimeout(() => {
@@ -52,13 +53,14 @@ class Dial {
   }
 
   send() {
-    if (this.box.value === this.text) return;
-    this.text = this.box.value;
+    const held = Boolean(this.dragging);
+    if (this.box.value === this.text && (held || !this.held)) return;
+    Object.assign(this, { text: this.box.value, held });
     this.sent = Date.now();
     this.busy = true;
     clearTimeout(this.timer);
     this.timer = setTimeout(this.painted, 700);
-    this.report("entry", { text: this.text, sent: this.sent });
+    this.report("entry", { text: this.text, sent: this.sent, held });
   }
 
   update(data, report) {

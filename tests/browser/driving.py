@@ -18,6 +18,10 @@ from sgdviz import links
 PATIENCE_MS = 60_000
 COMMAND = Path(sys.executable).with_name("sgdviz")
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_UNFINISHED = (
+    ".sgdviz-player:not([data-shows]), [data-drawing], [data-testid=stSkeleton], "
+    "[data-testid=stBidiComponentRegular]:empty:not(.st-key-preload *, [class*=st-key-save] *)"
+)
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -100,12 +104,13 @@ class Visitor:
         """Wait until the script has ended, and stayed so, with every picture painted."""
         self.page.evaluate("window.idleSince = null")
         self.page.wait_for_function(
-            """() => {
+            """unfinished => {
               const idle = document.querySelector('[data-test-script-state="notRunning"]')
-                && !document.querySelector('.sgdviz-player:not([data-shows]), [data-drawing]');
+                && !document.querySelector(unfinished);
               window.idleSince = idle ? window.idleSince ?? Date.now() : null;
               return idle && Date.now() - window.idleSince > 300;
-            }"""
+            }""",
+            arg=_UNFINISHED,
         )
         assert "Something went wrong" not in self.text()
         return self

@@ -13,11 +13,11 @@ NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 
 
 def test_the_projector_view_is_larger_and_follows_to_other_pages(visitor):
-    def size():
-        return visitor.player().evaluate("player => parseFloat(getComputedStyle(player).fontSize)")
+    def size(link):
+        player = visitor.open(link).player()
+        return player.evaluate("player => parseFloat(getComputedStyle(player).fontSize)")
 
-    plain = visitor.open() and size()
-    assert visitor.open("?show.projector=1") and size() > 1.3 * plain
+    assert 1.3 * size("") < size("?show.projector=1")
     visitor.page.get_by_role("link", name="Compare", exact=True).click()
     visitor.wait_to_show(vs2__beta=200)
     assert visitor.address()["show.projector"] == "1"

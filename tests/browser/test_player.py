@@ -145,3 +145,19 @@ def test_the_picture_follows_a_slider_while_it_is_held(visitor):
     visitor.wait_to_show(beta=0)
     visitor.page.mouse.up()
     assert visitor.settle().address()["beta"] == "0"
+
+
+def test_a_drag_is_one_step_of_the_history(visitor):
+    page = visitor.open().page
+    box = page.get_by_role("slider", name="Noise β").bounding_box()
+    middle = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] * 0.6, middle)
+    page.mouse.down()
+    for part in (0.7, 0.8, 1):
+        page.mouse.move(box["x"] + box["width"] * part, middle)
+        visitor.settle()
+    visitor.wait_to_show(beta=500)
+    page.mouse.up()
+    page.wait_for_url("**beta=500*")
+    page.go_back()
+    assert visitor.wait_to_show(beta=200).box("Noise β").input_value() == "200"
