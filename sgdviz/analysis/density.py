@@ -228,7 +228,7 @@ class Density:
 
     def _nudged(self, points: Floats, t: int) -> Floats:
         signs = np.resize(self._signs[t * 2654435761 % 4093 :][: points.size], points.shape)
-        return points + math.sqrt(self._variances[t]) * signs
+        return np.asarray(points + math.sqrt(self._variances[t]) * signs)
 
     def step(self, t: int) -> None:
         variance, lattice = float(self._variances[t]), self._lattice

@@ -165,8 +165,8 @@ def equilibrating(experiment: Experiment, steps: Ints) -> Job[Equilibrium]:
     if min(means) >= hottest:
         message = "No Gibbs density is drawn, as the cost rises too slowly to hold it; lower β."
         raise InputError("beta", message)
-    rows = (np.array(values)[kind_of] for values in (means, shares, spread))
-    return Equilibrium(*rows, is_uneven=is_uneven, is_lower_beyond=cells.is_lower_beyond)
+    heat, by_outcome, by_place = (np.array(rows)[kind_of] for rows in (means, shares, spread))
+    return Equilibrium(heat, by_outcome, by_place, is_uneven, cells.is_lower_beyond)
 
 
 def critical_depth(landscape: Landscape) -> float:

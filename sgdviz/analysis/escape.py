@@ -141,7 +141,7 @@ def _mean_time(times: Floats, steps: int) -> float:
 
 @remembered
 def timing_escapes(experiment: Experiment) -> Job[Escapes]:
-    """Plain SGD at the experiment's first rate, from the bottom of the well that holds its start."""
+    """Plain SGD at the experiment's first rate, from the bottom of its start's well."""
     well, steps = well_of(experiment), spaced_steps(experiment.steps, FRAMES)
     times, recorder = np.full(experiment.runs, np.inf), Recorder(steps, PARTICLES)
     for runs in chunks(experiment):

@@ -139,7 +139,7 @@ def _shares(landscape: Landscape, density: "Density", grain: float, exactly: boo
     shares = np.bincount(ends, masses, outcomes.outcome_count(landscape)).astype(float)
     shares[outcomes.miss(landscape, "outside")] += density.slipped
     shares[outcomes.miss(landscape, "diverged")] += density.strays.diverged
-    return np.minimum(shares, 1)
+    return shares.clip(max=1)
 
 
 def _evolving(experiment: Experiment, density: "Density", work: float) -> Job[Prediction | None]:
@@ -168,9 +168,14 @@ def _evolving(experiment: Experiment, density: "Density", work: float) -> Job[Pr
     return Prediction(experiment, steps, shares, spread)
 
 
-def _have_converged(tries: list[Prediction]) -> bool:
+def _gaps(tries: list[Prediction]) -> Floats:
+    """The largest change in a share between the last three grids, as (change, frame)."""
+    shares = [prediction.shares for prediction in tries[-3:]]
+    return np.asarray(np.abs(np.diff(shares, axis=0)).max(axis=2))
+
+
+def _have_converged(gaps: Floats) -> bool:
     """The last two agree, and not by luck straight after a wide disagreement."""
-    gaps = np.abs(np.diff([prediction.shares for prediction in tries[-3:]], axis=0)).max(axis=2)
     if not len(gaps) or gaps[0, -1] > _LUCKY_AFTER:
         return False
     return bool(gaps[-1, -1] <= _AGREE_AT_END and gaps[-1].max() <= _AGREE_ON_THE_WAY)
@@ -209,10 +214,16 @@ def _attempting(experiment: Experiment) -> Job[Prediction | InputError]:
         if not fine:
             break
         tries.append(fine)
-        agreed = density.coarsest <= widest and _have_converged(tries)
+        gaps = _gaps(tries)
+        agreed = density.coarsest <= widest and _have_converged(gaps)
         if agreed and (yield from portion(_is_sharp(fine, density), done, done)):
             return fine
         grids.pop(0)
+        # The finest grids cost the most, so none is begun that could not give an answer.
+        if len(grids) == 1 and gaps[-1, -1] > _LUCKY_AFTER:
+            break
+        if grids and work < 1.5 * density.work:
+            work = 0
     if work <= 0:
         return InputError(
             "steps",

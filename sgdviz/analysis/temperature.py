@@ -28,7 +28,7 @@ def sampling_variance(experiment: Experiment, points: Floats) -> Floats:
 
 def last_applied(steps: Ints) -> Floats:
     """The t of the update that brought runs to each of these steps."""
-    return np.maximum(steps - 1.0, 0)
+    return np.asarray(np.maximum(steps - 1.0, 0))
 
 
 def temperatures(experiment: Experiment, steps: Ints, sampled: Floats | float = 0.0) -> Floats:

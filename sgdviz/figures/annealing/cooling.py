@@ -64,7 +64,7 @@ def report(experiment: Experiment) -> Job[Report]:
         film = yield from portion(filming(experiment.replace(noise=name)), index / 2, done)
         equilibrium, _ = yield from portion(panels.equilibrium_or_reason(film), done, done)
         films.append(film)
-        reached = panels.in_global(film, film.counts) / experiment.runs
+        reached = panels.in_global(film, film.counts / experiment.runs)
         layers.append(panels.lines(film.steps, reached, [colour]))
         if equilibrium:
             expected = panels.in_global(film, equilibrium.shares)

@@ -109,11 +109,13 @@ def ground_panel(film: Film, key: Key, equilibrium: Equilibrium | None) -> Panel
     )
 
 
-def lines(steps: Ints, values: Floats, colours: Sequence[str], **style: Any) -> Paths:
+def lines(
+    steps: Ints, values: Floats, colours: Sequence[str], width: float = 2, **style: Any
+) -> Paths:
     """(frame,) or (frame, line) values against the step, drawn as playback goes."""
     y = values.reshape(len(steps), -1)
     group = np.arange(y.shape[1]) % len(colours)
-    return Paths(x=steps * 1.0, y=y, at=steps, colours=colours, group=group, **{"width": 2} | style)
+    return Paths(x=steps * 1.0, y=y, at=steps, colours=colours, group=group, width=width, **style)
 
 
 def timeline(
@@ -135,7 +137,7 @@ def timeline(
 
 
 def global_panel(film: Film, equilibrium: Equilibrium | None) -> Panel:
-    reached = in_global(film, film.counts) / film.experiment.runs
+    reached = in_global(film, film.counts / film.experiment.runs)
     layers = [lines(film.steps, reached, [INK])]
     if equilibrium:
         layers.insert(0, lines(film.steps, in_global(film, equilibrium.shares), [THEORY]))
