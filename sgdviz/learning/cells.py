@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections import Counter
@@ -16,7 +17,7 @@ _SAVE_AS = "save it as CSV or xlsx"
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(cell.split())
+    return " ".join(unicodedata.normalize("NFC", cell).split())
 
 
 def _separator(lines: list[str]) -> str:

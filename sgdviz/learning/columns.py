@@ -32,10 +32,11 @@ def _find(wanted: str, names: Sequence[str], field: str) -> str:
 
 def numeric_columns(table: pd.DataFrame) -> list[str]:
     """Those meant as numbers. One with a slip in it counts, so that the slip is reported."""
+    heads = {str(name): column.dropna().head(200).astype(str) for name, column in table.items()}
     return [
-        str(name)
-        for name, column in table.items()
-        if numerals.mostly_numbers(column.dropna().head(200).astype(str))
+        name
+        for name, cells in heads.items()
+        if numerals.mostly_numbers(cells) or numerals.have_one_unit(cells)
     ]
 
 
@@ -123,6 +124,8 @@ def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
         raise InputError(
             "features", f"features must name 1 to {_MOST_FEATURES} columns of numbers."
         )
+    for name in (name for name in (*features, label) if name and table[name].isna().all()):
+        raise InputError("features", f"The column {quoted(name)} is empty; pick another.")
     has_classes = bool(label) and _holds_classes(table[label], training)
     numeric = [*features, label] if label and not has_classes else features
     values = np.stack([_numbers(table[name]) for name in numeric])

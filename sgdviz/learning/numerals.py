@@ -15,6 +15,7 @@ def _pattern(mark: str, thousands: str) -> re.Pattern[str]:
     return re.compile(rf"[-+−]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+−]?\d+)?", re.ASCII)
 
 
+_WITH_UNIT = re.compile(r"[-+−]?([$€£¥]?) ?[-+−]?\d[\d.,' ]*(\D{0,8})")
 #: By decimal mark.
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PYTHON = {
@@ -36,6 +37,12 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
     return 2 * sum(votes) >= len(votes) > 0
 
 
+def have_one_unit(cells: Iterable[str]) -> bool:
+    """Whether these are numbers in all but a sign that they share, as in 39 mm, $5 or 12%."""
+    matches = [_WITH_UNIT.fullmatch(cell) for cell in cells if cell.lower() not in NO_NUMBER]
+    return all(matches) and len({match.groups() for match in matches if match}) == 1
+
+
 def possible_marks(cells: Iterable[str]) -> list[str]:
     """The decimal marks with which every one of the cells is a number or missing."""
     filled = [cell for cell in cells if cell.lower() not in NO_NUMBER]
@@ -52,9 +59,9 @@ def why_not_numbers(name: str, cells: dict[object, str]) -> InputError:
     column = f"column {quoted(name)}"
     for row, cell in cells.items():
         if is_word(cell):
-            mend = (
-                "correct or empty that cell" if mostly_numbers(cells.values()) else "pick another"
-            )
+            mend = "correct or empty that cell"
+            if not mostly_numbers(cells.values()):
+                mend = "take any units out of its cells, or pick other columns"
             message = f"Row {row} has {quoted(cell)} in {column}, which must hold numbers; {mend}."
             return InputError("features", message)
     marked = {
