@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 
@@ -7,16 +8,13 @@ from sgdviz.wording import percent
 SMALL = "tune?cost=double-well&steps=600&alpha=0.03&page.size=4&page.runs=50"
 
 
-def test_the_map_fills_in_behind_a_progress_bar_and_then_recommends(visitor):
-    visitor.page.add_init_script(
-        """window.told = new Set();
-        new MutationObserver(() => {
-          const text = document.body?.innerText ?? "";
-          if (text.includes("Filling in the map")) told.add(text.match(/Mapped \\d+/)?.[0]);
-        }).observe(document, { subtree: true, childList: true, characterData: true });"""
-    )
+def test_a_long_map_shows_as_it_fills_and_gives_way_to_the_preset(visitor):
+    visitor.page.goto(visitor.url + "tune?cost=hassoun&steps=20000&page.runs=400&page.size=14")
+    visitor.page.get_by_text(re.compile(r"Mapped \d+ of 196 cells")).wait_for()
+    visitor.page.get_by_text("Filling in the map").wait_for()
+    visitor.panel("success").locator(".heatmaplayer image").wait_for()
+
     visitor.open("tune").wait_to_show(cost="hassoun", page__x="alpha", page__y="beta")
-    assert visitor.page.evaluate("told.size") >= 3
     assert "on a fresh seed" in visitor.verdict()
     assert visitor.page.get_by_role("progressbar").count() == 0
     assert visitor.table("Confirmation")[0]["The winner, on a third"] in visitor.verdict()
