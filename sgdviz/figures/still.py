@@ -38,6 +38,9 @@ def _heading(panel: Panel, x: Span, y: Span) -> dict[str, Any]:
 
 def _place(panel: Panel, box: dict[str, Span], layout: dict[str, Any]) -> list[Trace]:
     """Give the panel's axes fresh names and their part of `box` in `layout`; return its traces."""
+    if any("colorbar" in trace for trace in panel.data):
+        box = box | {"x": (box["x"][0], box["x"][1] - 50 / WIDTH)}
+    bar = {"x": box["x"][1], "y": sum(box["y"]) / 2, "len": box["y"][1] - box["y"][0]}
     names = {}
     for letter in "xy":
         taken = sum(key.startswith(f"{letter}axis") for key in layout)
@@ -54,6 +57,7 @@ def _place(panel: Panel, box: dict[str, Span], layout: dict[str, Any]) -> list[T
         }
         layout[f"{new[0]}axis{new[1:]}"] = axis | {"automargin": False}
     traces = [*panel.data, *(trace for layer in panel.layers for trace in layer.traces())]
+    traces = [t | {"colorbar": t["colorbar"] | bar} if "colorbar" in t else t for t in traces]
     if "scene" in panel.layout:
         scene = f"scene{sum(key.startswith('scene') for key in layout) + 1}".replace(
             "scene1", "scene"

@@ -79,8 +79,9 @@ export class Player {
 
   remove() {
     this.transport.setPlaying(false);
-    for (const panel of this.panels.values()) panel.remove();
     this.root.remove();
+    // Plotly throws if a figure is purged while it is being drawn.
+    this.queue.then(() => this.panels.forEach((panel) => panel.remove()));
   }
 }
 

@@ -134,20 +134,7 @@ def test_the_camera_survives_a_change_of_settings_and_playback(visitor):
     assert surface.evaluate(CAMERA) == pytest.approx(turned, abs=0.02)
 
 
-def test_the_picture_follows_a_slider_while_it_is_held(visitor):
-    box = visitor.open().page.get_by_role("slider", name="Noise β").bounding_box()
-    middle = box["y"] + box["height"] / 2
-    visitor.page.mouse.move(box["x"] + 0.4 * box["width"], middle)
-    visitor.page.mouse.down()
-    visitor.page.mouse.move(box["x"] + box["width"], middle, steps=5)
-    visitor.wait_to_show(beta=500)
-    visitor.page.mouse.move(box["x"], middle, steps=5)
-    visitor.wait_to_show(beta=0)
-    visitor.page.mouse.up()
-    assert visitor.settle().address()["beta"] == "0"
-
-
-def test_a_drag_is_one_step_of_the_history(visitor):
+def test_the_picture_follows_a_held_slider_and_the_drag_is_one_step_of_the_history(visitor):
     page = visitor.open().page
     box = page.get_by_role("slider", name="Noise β").bounding_box()
     middle = box["y"] + box["height"] / 2
