@@ -40,6 +40,7 @@ def _as_json(trained: Trained) -> str:
 @click.option("--features", help="Column names with commas between them. Default: all numbers.")
 @click.option("--label", help="The column to predict. Default: the first of words, or the last.")
 @click.option("--k", metavar="N", help="Centroids, prototypes per class, or hidden units.")
+@click.option("--decimal", metavar="[point|comma]", help="For numbers that read both ways.")
 @click.option("--seed", metavar="N")
 @click.option("--settings", default="", help="Any other link keys, as in 'steps=500&rate=0.1'.")
 @click.option("--format", "kind", type=click.Choice(["table", "json"]), default="table")

@@ -13,13 +13,13 @@ def _crossings(scores: Floats) -> Floats:
         - np.take_along_axis(side, winners[..., 1:], 0)
         for side in (scores[..., :-1], scores[..., 1:])
     )
-    return np.asarray(before / np.where(before > after, before - after, np.nan))[0]
+    return np.asarray((before / np.where(before > after, before - after, np.nan))[0])
 
 
 def boundary(scores: Floats) -> Floats:
     """For scores as (class, y, x): (x or y, point) in cells, with NaN between strokes."""
     rows, columns = np.indices(scores.shape[1:])
-    corners = columns + 1j * rows
+    corners = np.asarray(columns + 1j * rows)
     across = corners[:, :-1] + _crossings(scores)
     upward = corners[:-1] + 1j * _crossings(scores.swapaxes(1, 2)).T
     edges = np.stack([across[:-1], across[1:], upward[:, :-1], upward[:, 1:]], -1).reshape(-1, 4)

@@ -40,16 +40,18 @@ def numeric_columns(table: pd.DataFrame) -> list[str]:
     ]
 
 
-def _numbers(column: "pd.Series[float]") -> Floats:
+def _numbers(column: "pd.Series[float]", decimal: str) -> Floats:
     name = str(column.name)
     if pd.api.types.is_numeric_dtype(column):
         values = column.to_numpy(float, na_value=np.nan)
     else:
         cells = column.astype("string").fillna("").str.strip()
-        is_plain = "." in numerals.possible_marks(cells) and not cells.str.contains("[.,]").any()
-        if not is_plain and numerals.possible_marks(cells) != ["."]:
+        marks = numerals.possible_marks(cells)
+        if len(marks) == 2 and (decimal != "auto" or not cells.str.contains("[.,]").any()):
+            marks = ["," if decimal == "comma" else "."]
+        if len(marks) != 1:
             raise numerals.why_not_numbers(name, dict(cells.items()))
-        values = np.array(numerals.read_numbers(cells, "."))
+        values = np.array(numerals.read_numbers(cells, marks[0]))
     for row in column.index[np.abs(values) > 1e100]:
         message = f"Row {row} has a number beyond ±1e100 in column {quoted(name)}; correct it."
         raise InputError("features", message)
@@ -63,7 +65,7 @@ def _label_name(table: pd.DataFrame, training: Training, features: Sequence[str]
     numeric = numeric_columns(table)
     spare = [name for name in table.columns if name not in features and table[name].notna().any()]
     words = [name for name in spare if name not in numeric]
-    few = [n for n in words if 2 <= table[n].nunique() <= min(MOST_CLASSES, len(table) - 1)]
+    few = [n for n in words if 2 <= table[n].nunique() <= min(MOST_CLASSES, max(len(table) - 1, 2))]
     if not (choices := few or [name for name in reversed(spare) if name in numeric]):
         raise InputError(
             "label", "No column is left to be the label; take one out of the features."
@@ -76,7 +78,7 @@ def _holds_classes(column: "pd.Series[float]", training: Training) -> bool:
         return training.task != "numbers"
     if not numeric_columns(column.to_frame()):
         return True
-    values = np.unique(_numbers(column.dropna()))
+    values = np.unique(_numbers(column.dropna(), training.decimal))
     are_codes = len(values) <= min(10, len(column) / 3) and not (values % 1).any()
     return len(values) == 2 or (training.model in NETWORKS and are_codes)
 
@@ -128,7 +130,7 @@ def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
         raise InputError("features", f"The column {quoted(name)} is empty; pick another.")
     has_classes = bool(label) and _holds_classes(table[label], training)
     numeric = [*features, label] if label and not has_classes else features
-    values = np.stack([_numbers(table[name]) for name in numeric])
+    values = np.stack([_numbers(table[name], training.decimal) for name in numeric])
     kept = ~np.isnan(values).any(axis=0) & (table[label].notna().to_numpy() if label else True)
     if kept.sum() < 2:
         raise InputError("features", "Fewer than 2 rows have a value in every chosen column.")
@@ -141,7 +143,7 @@ def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
     labels = values[-1] if len(values) > len(features) else np.zeros(values.shape[1])
     classes: tuple[str, ...] = ()
     if has_classes:
-        labels, classes = _classes(table[label][kept], training.positive)
+        labels, classes = _classes(table[label].iloc[np.flatnonzero(kept)], training.positive)
     return Examples(
         inputs=np.ascontiguousarray(values[: len(features)]),
         labels=labels,

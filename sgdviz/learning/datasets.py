@@ -87,7 +87,7 @@ DATA_SETS = {
         _COLUMNS,
         defaults={"features": "flipper_length_mm,bill_length_mm", "label": "species"},
     ),
-    "file": DataSet("Your own table", ("file", *_COLUMNS)),
+    "file": DataSet("Your own table", ("file", "decimal", *_COLUMNS)),
 }
 
 

@@ -64,14 +64,16 @@ def why_not_numbers(name: str, cells: dict[object, str]) -> InputError:
                 mend = "take any units out of its cells, or pick other columns"
             message = f"Row {row} has {quoted(cell)} in {column}, which must hold numbers; {mend}."
             return InputError("features", message)
-    marked = {
-        mark: (row, cell) for row, cell in reversed(cells.items()) for mark in ".," if mark in cell
-    }
-    places = " and ".join(
-        f"{quoted(cell)} in row {row}" for row, cell in dict.fromkeys(marked.values())
-    )
+    # The first cell that reads in one way only, for each way; or else the first with a mark.
+    firsts: dict[str, str] = {}
+    for row, cell in cells.items():
+        if set(cell) & {".", ","}:
+            firsts.setdefault("".join(possible_marks([cell])), f"{quoted(cell)} in row {row}")
+    if "." in firsts and "," in firsts:
+        both = f"{firsts['.']} and {firsts[',']}"
+        return InputError("features", f"The {column} has {both}; keep to one decimal mark.")
     return InputError(
-        "features",
-        f"The {column} has {places}, so it is unclear which mark is for decimals and which for "
-        "thousands; use one decimal mark and no thousands mark, or save the file as xlsx.",
+        "decimal",
+        f"The {column} has {firsts['.,']}, so it is unclear whether that mark is for decimals or "
+        "for thousands; set decimal to point or comma.",
     )

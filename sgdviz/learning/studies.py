@@ -42,7 +42,7 @@ class Course:
 
     @property
     def medians(self) -> Floats:
-        return quantiles(self.costs)[1]
+        return np.asarray(quantiles(self.costs)[1])
 
 
 def quantiles(values: Floats) -> Floats:

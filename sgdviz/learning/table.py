@@ -97,8 +97,10 @@ def _table(rows: Rows, separator: str) -> pd.DataFrame:
         if any(cells) or not name.startswith(UNNAMED)
     }
     marks = {name: numerals.possible_marks(set(cells)) for name, cells in columns.items()}
-    # In a text file, columns that leave no doubt about the decimal mark speak for the others.
-    proven = {found[0] for found in marks.values() if len(found) == 1 and separator}
+    # Columns that leave no doubt about the decimal mark speak for the others.
+    proven = {found[0] for found in marks.values() if len(found) == 1}
+    if not separator:  # A workbook's true numbers say nothing about those typed as text.
+        proven -= {"."}
     table: dict[str, object] = {}
     for name, cells in columns.items():
         options = marks[name]
@@ -106,7 +108,7 @@ def _table(rows: Rows, separator: str) -> pd.DataFrame:
             written = set("".join(cells)) & {".", ","}
             if len(proven) == 1:
                 options = list(proven)
-            elif not written or (written == {"."} and separator != ";"):
+            elif not written or (written == {"."} and separator in (",", "\t", "|")):
                 options = ["."]
         words = [None if cell.lower() in numerals.MISSING else cell for cell in cells]
         table[name] = numerals.read_numbers(cells, options[0]) if len(options) == 1 else words

@@ -175,10 +175,10 @@ def learned(training: Training, examples: Examples) -> Job[Trained]:
     costs = yield from portion(costing(model, examples, final), 0.9, 0.95)
     error_rates = None
     if examples.classes and training.kind.learns:
-        job = _averaging(
+        errors = _averaging(
             lambda w, x, labels: 1.0 * (model.predict(w, x) != labels), examples, final
         )
-        error_rates = yield from portion(job, 0.95, 1)
+        error_rates = yield from portion(errors, 0.95, 1)
     return Trained(
         training=training,
         examples=examples,

@@ -33,6 +33,7 @@ _SAMPLINGS = {
     "total": "All examples",
 }
 _GAINS = {"scalar": "Scalar", "matrix": "Matrix", "macqueen": "MacQueen's 1/n"}
+_MARKS = {"auto": "Automatic", "point": "Point", "comma": "Comma"}
 _TASKS = {"auto": "Automatic", "classes": "Classes", "numbers": "Numbers"}
 
 
@@ -69,6 +70,9 @@ class Training(Rule):
     features: str = setting(Text("Features", "", "column names with commas between them"))
     label: str = setting(Text("Label", "", "a column's name"))
     task: str = setting(Choice("The label holds", "auto", _TASKS))
+    decimal: str = setting(
+        Choice("Decimal mark", "auto", _MARKS, "For numbers such as 1.234, which read both ways.")
+    )
     positive: str = setting(Text("One class against the rest", ""))
     standardise: bool = setting(
         Switch("Standardise", True, "Gives each column a mean of 0 and a standard deviation of 1.")
@@ -205,7 +209,7 @@ class Training(Rule):
     def edited(self, texts: Mapping[str, str]) -> Self:
         """Another model or data set brings its own defaults, and keeps the other where it can."""
         if not texts.keys() & {"model", "data"}:
-            return super().edited(texts | ({"positive": ""} if "label" in texts else {}))
+            return super().edited(dict(texts) | ({"positive": ""} if "label" in texts else {}))
         kept: dict[str, Any] = {"model": self.model, "seed": self.seed}
         if "model" in texts:
             data, kind = DATA_SETS[self.data], _entry(MODELS, texts["model"])

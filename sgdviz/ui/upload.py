@@ -79,6 +79,7 @@ def _column_controls(form: Form[Training], table: "pd.DataFrame") -> None:
             kinds = {"": "All classes"} | {name: f"{name} or not" for name in named if name}
             control(form, "positive", Choice("Tell apart", "", kinds))
     control(form, "standardise")
+    control(form, "decimal")
 
 
 def table_controls(form: Form[Training]) -> None:

@@ -88,7 +88,8 @@ def test_three_decimals_are_read_where_there_is_no_doubt():
         ("k,a,b\nx,1,3 mm\ny,2,4 mm\n", "take any units out"),
         ("k;a\nx;1.234\ny;2.345\n", "'1.234' in row 2, so it is unclear"),
         ('k,a\nx,"1,234"\ny,"2,345"\n', "'1,234' in row 2, so it is unclear"),
-        ("k;a\nx;1.5\ny;2,5\n", "unclear which mark"),
+        ("k;a\nx;1.5\ny;2,5\n", "keep to one decimal mark"),
+        (workbook([["k", "a"], ["x", "3.750"], ["y", "4.100"]]), "it is unclear"),
         (CLEAN.replace("2.5", "2,5"), "Row 3 has more cells"),
         (CLEAN.replace("Gentoo,5000", '"Gentoo,5000'), "Row 3 opens a quotation mark"),
         (CLEAN.replace("Gentoo", "gentoo", 1), "spell each class in one way"),
@@ -107,6 +108,12 @@ def test_a_doubtful_file_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError) as refusal:
         examples_in(content)
     assert cause in str(refusal.value)
+
+
+def test_the_decimal_mark_can_be_stated():
+    for decimal, first in (("point", 1.234), ("comma", 1234)):
+        examples = examples_in("k;a\nx;1.234\ny;2.345\n", decimal=decimal, standardise=False)
+        assert examples.inputs[0, 0] == first
 
 
 def test_a_table_over_the_limit_is_refused():

@@ -97,7 +97,12 @@ def success_bars(title: str, hits: Mapping[str, Flags], ids: Sequence[str]) -> P
     counts = np.array([each.sum() for each in hits.values()])
     runs, x = len(next(iter(hits.values()))), np.arange(len(hits))
     low, high = wilson(counts, runs)
-    ticks = {"tickvals": x.tolist(), "ticktext": list(hits), "showgrid": False, "tickangle": 0}
+    ticks: axes.Axis = {
+        "tickvals": x.tolist(),
+        "ticktext": list(hits),
+        "showgrid": False,
+        "tickangle": 0,
+    }
     shares = counts / runs
     bars = Bars(
         x=1.0 * x,

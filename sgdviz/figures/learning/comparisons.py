@@ -143,7 +143,7 @@ def redundancy(variants: Variants, examples: Examples) -> Job[Report]:
     ]
     work = dataclasses.replace(work, layout={**work.layout, "yaxis": up}, data=marks)
     rows = [[name, _count(a), _count(b)] for name, a, b in zip(courses, rough, fine, strict=True)]
-    facts = {}
+    facts: dict[str, float] = {}
     for name, (stochastic, once, *more) in needs.items():
         facts |= {f"stochastic_{name}": stochastic, f"once_{name}": once}
         facts[f"total_{name}"] = [once, *more][-1]
@@ -207,7 +207,8 @@ def overfitting(variants: Variants, examples: Examples) -> Job[Report]:
 
 def family(variants: Variants, examples: Examples) -> Job[Report]:
     courses = yield from studies.courses(variants, examples)
-    panels, rows, facts, resting = [], [], {}, []
+    panels, rows, resting = [], [], []
+    facts: dict[str, float] = {}
     for label, course in courses.items():
         trained, name = course.trained, course.trained.training.model
         current = yield from upcoming(trained, 0)

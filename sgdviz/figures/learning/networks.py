@@ -102,7 +102,8 @@ def _saturation(courses: Courses, options: NetworkOptions) -> Job[Report]:
     shown = courses[options.cure].trained
     surface, weights = yield from _surface(shown, CURES[options.cure], options)
     earlier = int(np.searchsorted(shown.steps, shown.steps[-1] // 2))
-    series, rows, facts = [], [], {}
+    series, rows = [], []
+    facts: dict[str, float] = {}
     for (name, course), colour in zip(courses.items(), COLOURS, strict=False):
         sizes = np.linalg.norm(course.trained.frames, axis=1)
         series.append(charts.Series(CURES[name], colour, shown.steps, sizes))

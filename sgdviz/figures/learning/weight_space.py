@@ -71,7 +71,7 @@ class WeightSpace:
             arrows = np.column_stack([self._downhill(w, shown), ahead, mean[self.pair]])
             frames.append(arrows * 0.55 * self._half[0] / (np.hypot(*arrows).max() or 1))
             yield 1
-        dx, dy = np.moveaxis(frames, 1, 0)
+        dx, dy = np.stack(frames, axis=1)
         x, y = (np.broadcast_to(self.path[:, [n]], dx.shape) for n in self.pair)
         styles = [
             (slice(-2), MUTED, 0.9, 0.5),
