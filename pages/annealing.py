@@ -11,7 +11,7 @@ from sgdviz.ui.export import export_menus
 from sgdviz.ui.navigation import carry
 from sgdviz.ui.player import player
 from sgdviz.ui.sidebar import experiment_controls, move_start
-from sgdviz.ui.work import compute
+from sgdviz.ui.work import check_work, compute
 
 address = current_address()
 form, page = address.form(Experiment, next(iter(PRESETS.values()))), address.form(Annealing)
@@ -23,6 +23,7 @@ with st.sidebar:
     control(page, "topic")
     experiment_controls(form, without=topic.ignores)
 
+check_work(experiment.work * topic.repeats)
 seen = compute(annealing, experiment, options)
 text.heading(topic.title, topic.intro)
 text.lead(seen)

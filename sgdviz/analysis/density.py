@@ -224,7 +224,17 @@ class Density:
         is_time = self._free_steps % (16 + self._free_steps // 256 * 64) == 0
         if is_time and len(self.cloud.masses) > 1.2 * _FEWEST_POINTS:
             cell = min(self._usual, self._lattice.spacing) if self._lattice else self._usual
-            self.cloud = thinned(self.cloud, cell / 8, _FEWEST_POINTS)
+            # In chaos the points are only a sample, so a finer grid must keep more of them.
+            count = _FEWEST_POINTS + int(self._points * self._stretched(cell / 8, t))
+            self.cloud = thinned(self.cloud, cell / 8, count)
+
+    def _stretched(self, distance: float, t: int) -> float:
+        """The mass whose neighbours, that far off, the step pushes further away."""
+        points, masses = self.cloud
+        nudges = distance * np.eye(len(points))[..., None]
+        moved = self._descended(points, t)
+        gaps = [np.linalg.norm(self._descended(points + n, t) - moved, axis=0) for n in nudges]
+        return float(masses[np.max(gaps, axis=0) > 1.001 * distance].sum())
 
     def _nudged(self, points: Floats, t: int) -> Floats:
         signs = np.resize(self._signs[t * 2654435761 % 4093 :][: points.size], points.shape)

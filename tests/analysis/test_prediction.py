@@ -64,6 +64,13 @@ def test_every_share_matches_a_simulation(settings):
     assert predicted.kind.equals(simulated.kind)
 
 
+def test_chaos_is_not_judged_from_too_few_points():
+    # Runs hop chaotically round the cusp, and a near hit throws one out of the view.
+    settings = dict(rate=0.15, schedule="exponential", beta=3e-4, alpha=0.024, steps=180)
+    cusp = Experiment(cost="0.87*sqrt(abs(x + 0.73))", runs=100_000, **settings)
+    assert predict(cusp).success == pytest.approx(simulate(cusp).success, abs=0.004)
+
+
 def test_it_is_right_at_every_frame_of_playback():
     experiment = Experiment(**WAVY, runs=40_000)
     prediction, film = predict(experiment), finish(filming(experiment))

@@ -6,10 +6,11 @@ from typing import ClassVar, NamedTuple
 
 from sgdviz.errors import InputError
 from sgdviz.experiment import Experiment
-from sgdviz.figures.annealing import cooling, depth, escape, flow, gibbs, rate
+from sgdviz.figures.annealing import cooling, depth, escape, flow, gibbs, panels, rate
 from sgdviz.figures.equations import cost_latex
 from sgdviz.figures.preview import previewing
 from sgdviz.figures.report import Report
+from sgdviz.figures.scene import Scene
 from sgdviz.jobs import Job
 from sgdviz.knobs import Choice
 from sgdviz.settings import Settings, joint_link, setting
@@ -23,6 +24,8 @@ class Topic(NamedTuple):
     job: Callable[[Experiment], Job[Report]]
     #: The link keys that it sets by itself.
     ignores: tuple[str, ...] = ()
+    #: How many times it runs the experiment.
+    repeats: int = 1
 
 
 TOPICS = {
@@ -60,6 +63,7 @@ TOPICS = {
         "only while they are hot enough to cross the ridges.",
         cooling.report,
         ("noise",),
+        repeats=2,
     ),
     "rate": Topic(
         "The rate sets the temperature",
@@ -128,7 +132,8 @@ def annealing(experiment: Experiment, options: Annealing) -> Job[Report]:
     try:
         report = yield from TOPICS[options.topic].job(experiment)
     except InputError as reason:
-        scene = yield from previewing(experiment)
+        ground = (yield from previewing(experiment)).columns[0][0]
+        scene = Scene(columns=[[dataclasses.replace(ground, click=panels.CLICK)]])
         report = Report(scene=scene, sentence=str(reason), equations=cost_latex(experiment))
     scene = dataclasses.replace(report.scene, shows=joint_link(experiment, options))
     facts = {name: float(value) for name, value in report.facts.items()}
