@@ -13,6 +13,7 @@ from sgdviz.landscapes.expression import FUNCTIONS, Node, apply, constant, varia
 from sgdviz.landscapes.parser import Syntax, parse
 from sgdviz.landscapes.program import Program
 from sgdviz.landscapes.tokens import refusal
+from sgdviz.landscapes.waves import with_quick_waves
 
 
 def _build(tree: Syntax, names: Mapping[str, Node]) -> Node:
@@ -90,7 +91,9 @@ class Cost:
             if sampled:
                 weighted = (variable(inputs + k) * loss for k, loss in enumerate(self._losses))
                 total, inputs = sum(weighted, constant(0)), inputs + self.examples
-            self._programs[key] = Program(self._slopes(total), inputs, dtype)
+            slopes = self._slopes(total)
+            quick = with_quick_waves(slopes) if key[0] == np.float64 else slopes
+            self._programs[key] = Program(quick, inputs, dtype)
         return self._programs[key]
 
     def value(self, points: Floats) -> Floats:

@@ -15,7 +15,7 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """`op` is "constant", "input" (numbered by `value`) or the name of a NumPy ufunc."""
+    """`op` is "constant", "input" (numbered by `value`), a NumPy ufunc or a table look-up."""
 
     op: str
     args: tuple["Node", ...] = ()

@@ -4,39 +4,22 @@ import functools
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.lib.introspect import opt_func_info
 from numpy.typing import DTypeLike
 
 from sgdviz.arrays import Floats, aligned
-from sgdviz.landscapes.expression import Node, apply, in_order, reciprocal
+from sgdviz.landscapes.expression import Node, in_order
+from sgdviz.landscapes.waves import LOOK_UPS
 
-# NumPy has no vector code for float64 sin and cos, but on some processors it has for tan.
-_TAN_IS_FAST = any(
-    not target["current"].startswith("baseline")
-    for target in opt_func_info("^tan$", "float64").get("tan", {}).values()
-)
 _BLOCK = 2**13
 
 
-def _through_tangents(outputs: Sequence[Node]) -> list[Node]:
-    """Rewrite sin and cos with the tangent of half the angle: one call serves both."""
-    new: dict[Node, Node] = {}
-    for node in in_order(outputs):
-        args = [new[arg] for arg in node.args]
-        if node.op in ("sin", "cos"):
-            tangent = apply("tan", args[0] * 0.5)
-            twice_cos_squared = 2 * reciprocal(1 + tangent * tangent)
-            new[node] = tangent * twice_cos_squared if node.op == "sin" else twice_cos_squared - 1
-        else:
-            new[node] = apply(node.op, *args) if args else node
-    return [new[node] for node in outputs]
-
-
-def _bound(ufunc: np.ufunc, arrays: list[Floats]) -> Callable[[], object]:
+def _bound(op: str, arrays: list[Floats]) -> Callable[[], object]:
+    if op in LOOK_UPS:
+        return LOOK_UPS[op](*arrays)
     # Naming the output is slower, but NumPy insists on it for these two.
-    if ufunc in (np.maximum, np.minimum):
-        return functools.partial(ufunc, *arrays[:-1], out=arrays[-1])
-    return functools.partial(ufunc, *arrays)
+    if op in ("maximum", "minimum"):
+        return functools.partial(getattr(np, op), *arrays[:-1], out=arrays[-1])
+    return functools.partial(getattr(np, op), *arrays)
 
 
 class Program:
@@ -44,11 +27,9 @@ class Program:
 
     def __init__(self, outputs: Sequence[Node], inputs: int, dtype: DTypeLike = np.float64) -> None:
         self.dtype = np.dtype(dtype)
-        if _TAN_IS_FAST and self.dtype == np.float64:
-            outputs = _through_tangents(outputs)
         self._inputs, self._outputs = inputs, len(outputs)
         # A slot is a row of the buffer (inputs, outputs, then scratch), or a constant itself.
-        self._calls: list[tuple[np.ufunc, list[int | Floats]]] = []
+        self._calls: list[tuple[str, list[int | Floats]]] = []
         self._rows = inputs + len(outputs)
         order = in_order(outputs)
         last_use = {arg: node for node in order for arg in node.args}
@@ -67,10 +48,10 @@ class Program:
                     if is_scratch and last_use[arg] is node:
                         free.append(int(slot))
                 slots[node] = inputs + outputs.index(node) if node in outputs else self._take(free)
-                self._calls.append((getattr(np, node.op), [slots[n] for n in (*node.args, node)]))
+                self._calls.append((node.op, [slots[n] for n in (*node.args, node)]))
         for index, node in enumerate(outputs):
             if not node.args or outputs.index(node) != index:
-                self._calls.append((np.positive, [slots[node], inputs + index]))
+                self._calls.append(("positive", [slots[node], inputs + index]))
 
     def _take(self, free: list[int]) -> int:
         if free:
@@ -86,8 +67,8 @@ class Program:
         buffer = aligned((self._rows, *shape), self.dtype)
         rows = list(buffer)
         calls = [
-            _bound(ufunc, [rows[slot] if isinstance(slot, int) else slot for slot in slots])
-            for ufunc, slots in self._calls
+            _bound(op, [rows[slot] if isinstance(slot, int) else slot for slot in slots])
+            for op, slots in self._calls
         ]
         outputs = buffer[self._inputs : self._inputs + self._outputs]
 
