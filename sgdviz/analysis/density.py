@@ -31,6 +31,7 @@ from sgdviz.landscapes.view import View
 _SLIP = 2e-4
 #: Noise is faint below this variance a step, in squared cells.
 _FAINT = 1 / 36
+#: Points off the grid are thinned to no fewer than this, or less for a coarse grid.
 _FEWEST_POINTS = 2048
 _MOST_SUBPOINTS = {1: 512, 2: 16}
 
@@ -80,6 +81,7 @@ class Density:
         self._cells, self._view, self._probing = cells, view, probing
         self._usual = float(view.width.min()) / cells
         self._points = 16 * cells if experiment.dimensions == 1 else 2 * cells**2
+        self._fewest = min(self._points // 10, _FEWEST_POINTS)
         self._signs = np.random.default_rng(cells).choice([-1.0, 1.0], 2**12 + 8 * self._points)
         self._slip = _SLIP / experiment.steps
         self._lattice: Lattice | None = None
@@ -222,10 +224,10 @@ class Density:
             self.cloud = Cloud(self._nudged(self.cloud.points, t), self.cloud.masses)
         self._free_steps += 1
         is_time = self._free_steps % (16 + self._free_steps // 256 * 64) == 0
-        if is_time and len(self.cloud.masses) > 1.2 * _FEWEST_POINTS:
+        if is_time and len(self.cloud.masses) > 1.2 * self._fewest:
             cell = min(self._usual, self._lattice.spacing) if self._lattice else self._usual
             # In chaos the points are only a sample, so a finer grid must keep more of them.
-            count = _FEWEST_POINTS + int(self._points * self._stretched(cell / 8, t))
+            count = self._fewest + int(self._points * self._stretched(cell / 8, t))
             self.cloud = thinned(self.cloud, cell / 8, count)
 
     def _stretched(self, distance: float, t: int) -> float:

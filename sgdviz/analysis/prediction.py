@@ -124,7 +124,7 @@ def _spread(landscape: Landscape, cloud: Cloud, grain: float) -> Floats:
 def _shares(landscape: Landscape, density: "Density", grain: float, exactly: bool) -> Job[Floats]:
     cloud = density.cloud.only(density.cloud.masses > 1e-10)
     if grain:
-        cloud = scattered(cloud, 2**14 if exactly else 2**11, grain)
+        cloud = scattered(cloud, 2**14 if exactly else 2**10, grain)
     points = np.hstack([cloud.points, density.strays.points])
     masses = np.append(cloud.masses, density.strays.masses)
     if exactly:
