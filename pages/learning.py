@@ -26,10 +26,10 @@ INTROS = {
 address = current_address()
 form = address.form(Training, next(iter(LEARNING.values())))
 options = address.form(LearningOptions)
-training, view = form.value, options.value.view
 
 with st.sidebar:
     shared.subject_controls(LEARNING, form, options, networks=False)
+    training, view = form.value, options.value.view
     control(options, "view")
     control(options, "size")
     if view == "redundancy" or training.copies > 1:

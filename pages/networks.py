@@ -19,7 +19,6 @@ if links.section(address.pairs, ""):
     address.pairs.setdefault("model", "mlp")
 form = address.form(Training, next(iter(NETWORKS.values())))
 options = address.form(NetworkOptions)
-training = form.value
 
 with st.sidebar:
     shared.subject_controls(NETWORKS, form, options, networks=True)
@@ -36,6 +35,7 @@ def show_method(click: Click) -> None:
         options.edit("method", click.bar)
 
 
+training = form.value
 if examples := shared.page_examples(form):
     shared.check_variants(variants_of(training, options.value, examples), examples)
     report = compute(networks, training, options.value, examples)

@@ -16,10 +16,6 @@ Rows = list[list[str]]
 _SAVE_AS = "save it as CSV or xlsx"
 
 
-def _tidy(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", cell).split())
-
-
 def _separator(lines: list[str]) -> str:
     """The first that splits most lines alike. The comma is last, as it also marks decimals."""
     for separator in "\t;|,":
@@ -32,7 +28,7 @@ def _separator(lines: list[str]) -> str:
 
 def text_rows(content: bytes) -> tuple[Rows, str]:
     """The rows, and what separated their cells."""
-    text = decode(content).replace("\ufeff", "").rstrip("\x1a\0")
+    text = unicodedata.normalize("NFC", decode(content)).replace("\ufeff", "").rstrip("\x1a\0")
     if "\0" in text or (content.strip() and not text):
         raise InputError("file", f"The file is neither text nor an xlsx workbook; {_SAVE_AS}.")
     rows: Rows = []
@@ -40,10 +36,15 @@ def text_rows(content: bytes) -> tuple[Rows, str]:
         lines = [line for line in text[: 2**20].splitlines() if line.strip()]
         separator = _separator(lines[:200] or [""])
         lines_in_full = io.StringIO(text, newline=None)
-        for row in csv.reader(lines_in_full, delimiter=separator, skipinitialspace=True):
-            if any(cell.count("\n") and cell.count(separator) >= max(len(row), 3) for cell in row):
+        reader, line = csv.reader(lines_in_full, delimiter=separator, skipinitialspace=True), 0
+        for row in reader:
+            # A cell may hold a line break, but not whole rows of the table.
+            if reader.line_num > line + 1 and any(
+                cell.count(separator) >= max(len(row), 3) and "\n" in cell for cell in row
+            ):
                 raise csv.Error
-            rows.append([_tidy(cell) for cell in row])
+            line = reader.line_num
+            rows.append([" ".join(cell.split()) for cell in row])
     except csv.Error:
         message = f"Row {len(rows) + 1} opens a quotation mark that it never closes; remove it."
         raise InputError("file", message) from None
@@ -51,7 +52,7 @@ def text_rows(content: bytes) -> tuple[Rows, str]:
 
 
 def _as_text(value: object) -> str:
-    text = "" if value is None else _tidy(str(value))
+    text = "" if value is None else " ".join(unicodedata.normalize("NFC", str(value)).split())
     # A true number of three decimals must not look as if it had a thousands mark.
     return text + "0" if isinstance(value, float) and re.search(r"\.\d{3}$", text) else text
 

@@ -51,7 +51,7 @@ def _numbers(column: "pd.Series[float]", decimal: str) -> Floats:
             marks = ["," if decimal == "comma" else "."]
         if len(marks) != 1:
             raise numerals.why_not_numbers(name, dict(cells.items()))
-        values = np.array(numerals.read_numbers(cells, marks[0]))
+        values = np.array(numerals.read_numbers(cells.tolist(), marks[0]))
     for row in column.index[np.abs(values) > 1e100]:
         message = f"Row {row} has a number beyond ±1e100 in column {quoted(name)}; correct it."
         raise InputError("features", message)

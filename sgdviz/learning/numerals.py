@@ -1,7 +1,8 @@
 """Numbers as people write them: 1234.5, 1,234.5, 1.234,5 or 1 234,5."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sgdviz.errors import InputError, quoted
 
@@ -49,9 +50,10 @@ def possible_marks(cells: Iterable[str]) -> list[str]:
     return [mark for mark, pattern in _PATTERNS.items() if all(map(pattern.fullmatch, filled))]
 
 
-def read_numbers(cells: Iterable[str], mark: str) -> list[float]:
-    table = _TO_PYTHON[mark]
-    return [float("nan" if cell.lower() in NO_NUMBER else cell.translate(table)) for cell in cells]
+def read_numbers(cells: Sequence[str], mark: str) -> list[float]:
+    plain = "\n".join(cells).translate(_TO_PYTHON[mark]).split("\n")
+    pairs = zip(cells, plain, strict=True)
+    return [math.nan if cell.lower() in NO_NUMBER else float(text) for cell, text in pairs]
 
 
 def why_not_numbers(name: str, cells: dict[object, str]) -> InputError:

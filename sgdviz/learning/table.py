@@ -110,8 +110,10 @@ def _table(rows: Rows, separator: str) -> pd.DataFrame:
                 options = list(proven)
             elif not written or (written == {"."} and separator in (",", "\t", "|")):
                 options = ["."]
-        words = [None if cell.lower() in numerals.MISSING else cell for cell in cells]
-        table[name] = numerals.read_numbers(cells, options[0]) if len(options) == 1 else words
+        if len(options) == 1:
+            table[name] = numerals.read_numbers(cells, options[0])
+        else:
+            table[name] = [None if cell.lower() in numerals.MISSING else cell for cell in cells]
     return pd.DataFrame(table, index=pd.Index(list(body), name="row"))
 
 

@@ -145,7 +145,7 @@ def costing(model: Model, examples: Examples, w: Floats) -> Job[Floats]:
 def _runs_at_once(training: Training, model: Model) -> int:
     most = _AT_ONCE // (len(model.names) * training.examples_per_step(model.examples))
     if training.sampling == "epochs":  # Each run holds a shuffle of the whole set.
-        most = min(most, 8 * _AT_ONCE // (model.examples.rows * training.copies))
+        most = min(most, 16 * _AT_ONCE // (model.examples.rows * training.copies))
     return int(np.clip(most, 1, 1024))
 
 

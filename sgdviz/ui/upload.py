@@ -62,13 +62,22 @@ def _column_controls(form: Form[Training], table: "pd.DataFrame") -> None:
     except InputError:  # The page says why, and the pickers are the mend.
         features, label = [name for name in training.feature_names if name in table.columns], ""
 
+    def pick_features(names: list[str]) -> None:
+        with address.editing("features"):
+            if not names:  # An empty list in the link would bring every column back.
+                raise InputError("features", "Pick at least one feature.")
+            form.edit("features", joined_names(names))
+
     def pick_label(name: str) -> None:
         form.edit("label", name, features=joined_names(n for n in features if n != name))
 
     if is_offered(address, "features"):
         options = list(dict.fromkeys([*columns.numeric_columns(table), *features]))
-        state = held("features", features, lambda new: form.edit("features", joined_names(new)))
+        refusal = address.refused.get("features")
+        state = held("features", [] if refusal else features, pick_features)
         st.multiselect("Features", [name for name in options if name != label], **state)
+        if refusal:
+            text.problem(refusal[1])
     if training.applies("label") and is_offered(address, "label"):
         names = {name: name for name in table.columns} | ({} if label else {"": "Choose"})
         widget(address, "label", Choice("Label", "", names), label, pick_label)
@@ -86,5 +95,8 @@ def table_controls(form: Form[Training]) -> None:
     if form.value.data == "file":
         _source_controls(form)
     table = penguins() if form.value.data == "penguins" else own_table(form.value)
-    if table is not None:
-        _column_controls(form, table)
+    if table is None:
+        return
+    if form.value.data == "file" and not form.value.file:
+        form.edit("file", st.session_state["own_table"][0])
+    _column_controls(form, table)

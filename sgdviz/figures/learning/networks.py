@@ -111,17 +111,18 @@ def _saturation(courses: Courses, options: NetworkOptions) -> Job[Report]:
         growth = float(studies.quantiles(sizes[-1] / sizes[earlier] - 1)[1])
         facts |= {f"size_{name}": size, f"growth_{name}": growth}
         used = f" ({getattr(course.trained.training, name):g})" if name != "none" else ""
-        rows.append(
-            [CURES[name] + used, number(size), f"{growth:z.1%}", number(course.medians[-1])]
-        )
+        grown = f"{growth:z.1%}" if np.isfinite(growth) else "diverged"
+        rows.append([CURES[name] + used, number(size), grown, number(course.medians[-1])])
     header = ["Cure", "Median ‖w‖", "Growth in the second half", "Median cost"]
-    cured = ", ".join(f"{row[0].lower()} {row[2]}" for row in rows[1:])
+    listed = ", ".join(
+        f"{label.lower()} {row[2]}" for label, row in zip(CURES.values(), rows, strict=True)
+    )
     return Report(
         scene=Scene(
             columns=[[surface], [charts.curves("Size of the weights", "‖w‖", series)]],
             clock=shown.steps,
         ),
-        sentence=f"Growth of the weights in the second half: no cure {rows[0][2]}; {cured}.",
+        sentence=f"Growth of the weights in the second half: {listed}.",
         reason="A sigmoid never reaches ±1, so with such targets larger weights always fit better.",
         tables={"Cures": Table(header, rows, COLOURS[:4]), "Weights": weights},
         facts=facts,

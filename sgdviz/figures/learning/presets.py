@@ -14,7 +14,7 @@ LEARNING = {
     "One, a few or all examples": "model=adaline&rows=1000&steps=4000&page.view=batches",
     "Replacement or epochs": "model=adaline&rows=20&steps=4000&page.view=order",
     "A matrix gain": "model=adaline&data=penguins&features=flipper_length_mm,body_mass_g"
-    "&label=bill_length_mm&bias=0&spread=2&batch=10&steps=300&page.run=3&page.view=gain",
+    "&label=bill_length_mm&bias=0&spread=2&batch=10&steps=300&page.run=6&page.view=gain",
     "Copies of the data": "model=adaline&data=plane&bias=0&rate=0.05&t0=10&copies=100&steps=30000"
     "&runs=25&page.view=redundancy",
     "Overfitting": "model=adaline&data=plane&dimensions=20&rows=24&rate=0.015&t0=3000&steps=5000"
