@@ -29,7 +29,7 @@ def measure() -> Iterator[Row]:
     for name, settings in (SMOOTH | OTHERS).items():
         experiment = sgdviz.Experiment(**settings)
         (predicting,) = medians(
-            lambda seed, experiment=experiment: sgdviz.predict(_fresh(experiment, seed)), repeats=1
+            lambda seed, experiment=experiment: sgdviz.predict(_fresh(experiment, seed)), repeats=3
         )
         shares = sgdviz.predict(experiment).outcomes.share
         runs = math.ceil((shares * (1 - shares)).max() / STANDARD_ERROR**2)
