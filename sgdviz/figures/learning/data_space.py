@@ -22,12 +22,12 @@ _DOTS, _RINGS, _GRID = 600, 16, 49
 
 
 def upcoming(trained: Trained, run: int) -> Job[Floats | None]:
-    """The first examples of the run's next step at each frame, as (frame, column, example)."""
+    """The examples of the run's next step, as (frame, column, example), if they are few."""
     training = trained.training
-    if training.sampling == "total":
+    if training.sampling == "total" or training.batch > _RINGS:
         return None
     drawn = itertools.islice(batches(training, trained.model, np.array([run])), training.steps + 1)
-    recorder = Recorder(trained.steps, _RINGS)
+    recorder = Recorder(trained.steps)
     yield from portion(record((b[..., 0] for b in drawn), training.steps, [recorder]), 1, 1)
     return recorder.positions
 

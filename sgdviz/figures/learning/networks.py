@@ -36,9 +36,9 @@ def variants_of(
 
 def _surface(trained: Trained, label: str, options: NetworkOptions) -> Job[tuple[Panel, Table]]:
     run = options.shown_run(trained)
-    current = (yield from upcoming(trained, run)) if trained.training.batch == 1 else None
+    current = yield from upcoming(trained, run)
     panel = yield from DataSpace(trained, run, current).drawing()
-    title = f"{panel.title} ({label}, run {run})"
+    title = f"{label}, run {run}: {panel.title.lower()}"
     # Methods differ in the examples of a step, so their clock counts example gradients.
     pace = trained.training.examples_per_step(trained.examples) if options.view == "methods" else 1
     layers = [dataclasses.replace(layer, at=trained.steps * pace) for layer in panel.layers]
