@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sgdviz.experiment import Experiment
-from sgdviz.figures.annealing import PRESETS, TOPICS, Annealing, annealing, preset_of
+from sgdviz.figures.annealing import PRESETS, TOPICS, Annealing, annealing, work_of
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu
@@ -19,11 +19,11 @@ experiment, options = form.value, page.value
 topic = TOPICS[options.topic]
 
 with st.sidebar:
-    preset_menu(address, PRESETS, preset_of(experiment, options))
+    preset_menu(address, PRESETS)
     control(page, "topic")
     experiment_controls(form, without=topic.ignores)
 
-check_work(experiment.work * topic.repeats)
+check_work(work_of(experiment, options))
 seen = compute(annealing, experiment, options)
 text.heading(topic.title, topic.intro)
 text.lead(seen)

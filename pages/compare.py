@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from sgdviz import links
-from sgdviz.comparison import PRESETS, Comparison
+from sgdviz.comparison import PRESETS
 from sgdviz.figures.compare import CompareOptions, comparing
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
@@ -20,16 +19,9 @@ presets = {title: link for title, (_, link) in PRESETS.items()}
 comparison = read_comparison(address, next(iter(presets.values())))
 options = address.form(CompareOptions)
 shared = VariantForm(address, comparison.variants[0])
-matches = (
-    title
-    for title, link in presets.items()
-    if Comparison.from_pairs(links.read(link)).variants == comparison.variants
-    and CompareOptions.from_link(link) == options.value
-)
-title = next(matches, "")
 
 with st.sidebar:
-    preset_menu(address, presets, title)
+    title = preset_menu(address, presets, ignoring=())  # Hassoun's figure needs its seed and run.
     variant_controls(address, comparison)
     st.caption("Shared by all variants")
     experiment_controls(shared, without=comparison.varied)

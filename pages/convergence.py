@@ -4,7 +4,7 @@ import streamlit as st
 
 from sgdviz.analysis.convergence import Convergence
 from sgdviz.experiment import Experiment
-from sgdviz.figures.convergence import PRESETS, converging, curve_table, introduction, preset_of
+from sgdviz.figures.convergence import PRESETS, converging, curve_table, introduction
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu
@@ -18,10 +18,9 @@ address = current_address()
 presets = {title: link for title, (_, link) in PRESETS.items()}
 form, page = address.form(Experiment, next(iter(presets.values()))), address.form(Convergence)
 experiment, options = form.value, page.value
-preset = preset_of(experiment)
 
 with st.sidebar:
-    preset_menu(address, presets, preset)
+    preset = preset_menu(address, presets, ignoring=("seed", "page.measure"))
     experiment_controls(form)
 
 seen = compute(converging, experiment, options)

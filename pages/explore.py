@@ -4,7 +4,7 @@ import streamlit as st
 
 from sgdviz.display import Show
 from sgdviz.experiment import Experiment
-from sgdviz.figures.explore import exploring
+from sgdviz.figures.explore import exploring, work_of
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.explore import experiment_player, picture_tools
@@ -12,7 +12,7 @@ from sgdviz.ui.export import experiment_files, export_menus
 from sgdviz.ui.navigation import carry
 from sgdviz.ui.player import player
 from sgdviz.ui.sidebar import experiment_controls
-from sgdviz.ui.work import compute, is_computed
+from sgdviz.ui.work import check_work, compute, is_computed
 
 address = current_address()
 form, show = address.form(Experiment), address.form(Show)
@@ -21,6 +21,7 @@ experiment = form.value
 with st.sidebar:
     experiment_controls(form, reset_to=Experiment(cost=experiment.cost).link())
 
+check_work(work_of(experiment, show.value), "pin", "take show.pin out of the link")
 # The prediction must not delay the picture, so the page is first drawn without it.
 predicts_later = show.value.predict and not is_computed(exploring, experiment, show.value)
 seen = compute(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from sgdviz.figures.learning.learning import learning, variants_of
+from sgdviz.figures.learning.learning import learning, work_of
 from sgdviz.figures.learning.options import VIEWS, LearningOptions
 from sgdviz.figures.learning.presets import LEARNING
 from sgdviz.knobs import Choice
@@ -12,7 +12,7 @@ from sgdviz.ui import sidebar, text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, controls
 from sgdviz.ui.player import Click, player
-from sgdviz.ui.work import compute
+from sgdviz.ui.work import check_work, compute
 
 INTROS = {
     "family": "Each follows the gradient of one example's loss.",
@@ -28,7 +28,7 @@ form = address.form(Training, next(iter(LEARNING.values())))
 options = address.form(LearningOptions)
 
 with st.sidebar:
-    shared.subject_controls(LEARNING, form, options, networks=False)
+    shared.subject_controls(LEARNING, form, networks=False)
     training, view = form.value, options.value.view
     control(options, "view")
     control(options, "size")
@@ -49,7 +49,7 @@ def show_run(click: Click) -> None:
 
 
 if examples := shared.page_examples(form):
-    shared.check_variants(variants_of(training, options.value, examples), examples)
+    check_work(work_of(training, options.value, examples), mend=shared.TOO_MUCH)
     report = compute(learning, training, options.value, examples)
     title = training.kind.label if view == "watch" else VIEWS[view]
     intro = shared.introduction(training, examples, INTROS.get(view, ""))

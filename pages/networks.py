@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sgdviz import links
-from sgdviz.figures.learning.networks import networks, variants_of
+from sgdviz.figures.learning.networks import networks, work_of
 from sgdviz.figures.learning.options import NetworkOptions
 from sgdviz.figures.learning.presets import NETWORKS
 from sgdviz.learning.training import Training
@@ -12,7 +12,7 @@ from sgdviz.ui import sidebar, text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, controls
 from sgdviz.ui.player import Click, player
-from sgdviz.ui.work import compute
+from sgdviz.ui.work import check_work, compute
 
 address = current_address()
 if links.section(address.pairs, ""):
@@ -21,7 +21,7 @@ form = address.form(Training, next(iter(NETWORKS.values())))
 options = address.form(NetworkOptions)
 
 with st.sidebar:
-    shared.subject_controls(NETWORKS, form, options, networks=True)
+    shared.subject_controls(NETWORKS, form, networks=True)
     control(options, "view")
     controls(form, "beta", "alpha", "layered", "output_beta", "output_alpha", "decay", "k")
     sidebar.rule_controls(form, without=("beta", "alpha"))
@@ -37,7 +37,7 @@ def show_method(click: Click) -> None:
 
 training = form.value
 if examples := shared.page_examples(form):
-    shared.check_variants(variants_of(training, options.value, examples), examples)
+    check_work(work_of(training, options.value, examples), mend=shared.TOO_MUCH)
     report = compute(networks, training, options.value, examples)
     text.heading(training.kind.label, shared.introduction(training, examples))
     text.lead(report)

@@ -10,7 +10,7 @@ from sgdviz.figures.race import race_report, race_times
 from sgdviz.figures.search import searching
 from sgdviz.search import export
 from sgdviz.search.options import Search
-from sgdviz.search.presets import DEFAULT, PRESETS, preset_title
+from sgdviz.search.presets import PRESETS
 from sgdviz.ui import sidebar, text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, controls, is_offered, preset_menu
@@ -30,11 +30,11 @@ STARTS = {"random": "the same random start on each seed", "given": "the experime
 RACE_KEYS = ("page.seeds", "page.starts", "beta", "alpha", "rate", "optimizer", "schedule", "noise")
 
 address = current_address()
-form, options = address.form(Experiment, DEFAULT), address.form(Search)
+form, options = address.form(Experiment, next(iter(PRESETS.values()))), address.form(Search)
 experiment, search = form.value, options.value
 
 with st.sidebar:
-    preset_menu(address, PRESETS, preset_title(experiment, search))
+    preset_menu(address, PRESETS)
     sidebar.cost_controls(form)
     control(options, "method")
     if experiment.dimensions == 2:

@@ -4,7 +4,7 @@ import functools
 
 import streamlit as st
 
-from sgdviz.analysis.tuning import Tuning, mappable, work_of
+from sgdviz.analysis.tuning import Tuning, mappable
 from sgdviz.experiment import Experiment
 from sgdviz.figures.tune import (
     FINISHED,
@@ -12,8 +12,8 @@ from sgdviz.figures.tune import (
     introduction,
     map_script,
     map_table,
-    preset_of,
     tuning,
+    work_of,
 )
 from sgdviz.knobs import Choice
 from sgdviz.ui import text
@@ -37,10 +37,9 @@ if address.edited and {options.x, options.y} - mappable(experiment).keys():
     # A new landscape, optimiser or schedule has taken an axis's setting away.
     page.value = options = Tuning(size=options.size, runs=options.runs)
     page.save(options)
-preset = preset_of(experiment, options)
 
 with st.sidebar:
-    preset_menu(address, presets, preset)
+    preset = preset_menu(address, presets)
     for name, key in (("x", options.x), ("y", options.y)):
         left, right = st.columns((1.2, 1), gap="xsmall")
         with left:

@@ -80,13 +80,6 @@ _PATHS = 3
 _DECADES = 12
 
 
-def preset_of(experiment: Experiment) -> str:
-    """The title of the preset that an experiment is, on whatever seed; or ""."""
-    unseeded = experiment.replace(seed=0)
-    links = ((title, link) for title, (_, link) in PRESETS.items())
-    return next((title for title, link in links if Experiment.from_link(link) == unseeded), "")
-
-
 def introduction(preset: str) -> str:
     return PRESETS[preset][0] if preset else _INTRODUCTION
 

@@ -48,6 +48,10 @@ def pinned_experiment(experiment: Experiment, show: Show) -> Experiment | None:
     return pinned if same else None
 
 
+def work_of(experiment: Experiment, show: Show) -> float:
+    return max(experiment.work, (pinned_experiment(experiment, show) or experiment).work)
+
+
 def _particles(terrain: Terrain, key: Key, film: Film, focus: tuple[int, ...]) -> Dots:
     ended = film.result.outcome[: film.particles.shape[-1]]
     kept = np.isin(ended, focus) if focus else slice(None)

@@ -106,7 +106,7 @@ def spread_silhouette(film: Film) -> Curve:
 def predicted_layers(key: Key, film: Film, prediction: Prediction) -> list[Layer]:
     """A level across each bar and, on a line, the outline that the silhouette should have."""
     style: dict[str, Any] = {"style": "tick", "colours": [INK], "labelled": False}
-    layers = Slots(key).bars(prediction.shares, widen=1.35, at=film.steps, **style)
+    layers = Slots(key).bars(prediction.shares.round(3), widen=1.35, at=film.steps, **style)
     if key.landscape.dimensions == 1:
         layers.append(_fine_histogram(film, prediction.spread, width=1, opacity=0.6))
     return layers

@@ -215,7 +215,8 @@ class Image(Layer):
         x = np.linspace(self.extent[0], self.extent[1], values.shape[1] + 1)
         y = np.linspace(self.extent[2], self.extent[3], values.shape[0] + 1)
         z = values if self.ramp else np.where(values < len(self.colours), values, np.nan)
-        scale = {"colorscale": colours, "zmin": 0, "zmax": 255 if self.ramp else len(colours) - 1}
+        stops = [[n / (len(colours) - 1), colour] for n, colour in enumerate(colours)]
+        scale = {"colorscale": stops, "zmin": 0, "zmax": 255 if self.ramp else len(colours) - 1}
         return [self._scatter(x, y, **scale, showscale=False) | {"type": "heatmap", "z": z}]
 
 

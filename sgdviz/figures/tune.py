@@ -22,6 +22,7 @@ from sgdviz.analysis.tuning import (
     measured_closely,
     ranking,
 )
+from sgdviz.analysis.tuning import work_of as work_of
 from sgdviz.arrays import Floats, Ints
 from sgdviz.experiment import Experiment
 from sgdviz.figures import axes
@@ -66,15 +67,6 @@ _MARK = COLOURS[1]
 _BEST = LegendEntry("best", _MARK, "★")
 _OWN = LegendEntry("yours", _MARK, "◆")
 _ON_FRONTIER = LegendEntry("frontier", _MARK, "•")
-
-
-def preset_of(experiment: Experiment, options: Tuning) -> str:
-    """The title of the preset that is shown, on whatever seed; or ""."""
-    shown = (experiment.replace(seed=0), options)
-    links = ((title, link) for title, (_, link) in PRESETS.items())
-    return next(
-        (t for t, at in links if (Experiment.from_link(at), Tuning.from_link(at)) == shown), ""
-    )
 
 
 def introduction(preset: str, options: Tuning) -> str:

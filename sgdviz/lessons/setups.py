@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any, Self
 
 from sgdviz import links
@@ -14,7 +15,8 @@ from sgdviz.lessons.facts import Facts
 from sgdviz.settings import Settings, joint_link
 
 #: For each page: the module in `sgdviz.figures` that holds its job, then the names there of
-#: the job and of its two kinds of settings. Only the page in use is imported.
+#: the job and of its two kinds of settings. Only the page in use is imported. A module whose job
+#: does more than run its subject once has a function `work_of(subject, options)`.
 PAGES = {
     "explore": ("explore", "exploring", "Experiment", "Show"),
     "compare": ("compare", "comparing", "Comparison", "CompareOptions"),
@@ -27,9 +29,12 @@ PAGES = {
 }
 
 
+def _module(page: str) -> ModuleType:
+    return importlib.import_module(f"sgdviz.figures.{PAGES[page][0]}")
+
+
 def _parts(page: str) -> list[Any]:
-    module, *names = PAGES[page]
-    return [getattr(importlib.import_module(f"sgdviz.figures.{module}"), name) for name in names]
+    return [getattr(_module(page), name) for name in PAGES[page][1:]]
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,12 @@ class Setup:
         if name not in settings.knobs() and name not in settings.pairs():
             raise InputError(key, f"{quoted(key)} is not a setting of the {self.page} page.")
         return settings, name
+
+    @property
+    def work(self) -> float:
+        """What the app's limit on one request counts."""
+        work_of = getattr(_module(self.page), "work_of", None)
+        return float(work_of(self.subject, self.options) if work_of else self.subject.work)
 
     def link(self) -> str:
         return joint_link(self.subject, self.options)

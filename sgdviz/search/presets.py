@@ -1,8 +1,5 @@
 """Links to searches that make a point, by title. The Global search page opens on the first."""
 
-from sgdviz.experiment import Experiment
-from sgdviz.search.options import Search
-
 # Its slopes curve enough to close a cycle well away from the edges.
 _HILLS = "cost=sin(x%2B2y)%2Bsin(x*y)%2B(x^2%2By^2)/20&view=-4,4,-3,3&start=3.4,0.9"
 PRESETS = {
@@ -16,12 +13,3 @@ PRESETS = {
     "&page.budget=1000",
     "Just start again": "cost=six-hump-camel&page.method=multistart&page.budget=500",
 }
-DEFAULT = next(iter(PRESETS.values()))
-_TITLES = {
-    (Experiment.from_link(link), Search.from_link(link)): title for title, link in PRESETS.items()
-}
-
-
-def preset_title(experiment: Experiment, search: Search) -> str:
-    """Empty if these are no preset's settings."""
-    return _TITLES.get((experiment, search), "")

@@ -1,6 +1,7 @@
 """One control for any setting, chosen from its knob. Bad input is answered right beside it."""
 
-from collections.abc import Callable, Mapping
+import functools
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
@@ -8,6 +9,7 @@ import streamlit as st
 from sgdviz import links
 from sgdviz.display import Show
 from sgdviz.knobs import Choice, Knob, Number, Switch
+from sgdviz.lessons.setups import Setup
 from sgdviz.ui import text
 from sgdviz.ui.address import Address, Form, current_address
 from sgdviz.ui.components import component
@@ -85,14 +87,26 @@ def control(form: Form[Any], key: str, knob: Knob | None = None, width: Width = 
         widget(form.address, link_key, knob, value.text(key), form.editor(key), width)
 
 
+@functools.cache
+def _whole(page: str, preset: str) -> dict[str, str]:
+    return links.read(Setup.from_pairs(page, links.read(preset)).link())
+
+
 def preset_menu(
-    address: Address, presets: Mapping[str, str], current: str, label: str = "Preset"
-) -> None:
-    """A menu of links by title. `current` is the title of what is shown, or "" if it has none."""
+    address: Address, presets: Mapping[str, str], ignoring: Collection[str] = ("seed",)
+) -> str:
+    """A menu of links by title. Returns the title of the one shown, or "" if it is none of them."""
+
+    def is_shown(link: str) -> bool:
+        differences = _whole(address.page, link).items() ^ address.pairs.items()
+        return all(key in ignoring or key.startswith(("show.", "embed")) for key, _ in differences)
+
+    current = next((title for title, link in presets.items() if is_shown(link)), "")
     if is_offered(address, "preset"):
         titles = {title: title for title in presets} | ({} if current else {"": "Your own"})
-        knob = Choice(label, "", titles)
+        knob = Choice("Preset", "", titles)
         widget(address, "preset", knob, current, lambda title: address.go(presets[title]))
+    return current
 
 
 def controls(form: Form[Any], *keys: str) -> None:

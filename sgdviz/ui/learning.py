@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Mapping
-from typing import Any
 
 import streamlit as st
 
@@ -14,36 +13,22 @@ from sgdviz.learning.catalogue import MODELS, NETWORKS
 from sgdviz.learning.datasets import PENGUINS_CREDIT
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.sources import examples_of
-from sgdviz.learning.studies import Variants
 from sgdviz.learning.training import Training
 from sgdviz.ui import text
 from sgdviz.ui.address import Form
 from sgdviz.ui.controls import control, preset_menu
 from sgdviz.ui.export import File, csv_file, export_menus
 from sgdviz.ui.upload import own_table, table_controls
-from sgdviz.ui.work import check_work
 
 #: For `more_controls`.
 FOLDED = [("steps", "runs"), ("seed", "sample"), ("dimensions", "spread"), ("warmup",), ("task",)]
+TOO_MUCH = "examples and weights count too, so lower the runs, steps or batch"
+_SAME_PRESET = ("seed", "page.run", "page.across", "page.up", "page.method", "page.cure")
 
 
-def preset_title(presets: Mapping[str, str], form: Form[Training], options: Form[Any]) -> str:
-    matches = (
-        title
-        for title, link in presets.items()
-        if _preset(link) == form.value and options.value.from_link(link).view == options.value.view
-    )
-    return next(matches, "")
-
-
-_preset = functools.cache(Training.from_link)
-
-
-def subject_controls(
-    presets: Mapping[str, str], form: Form[Training], options: Form[Any], networks: bool
-) -> None:
+def subject_controls(presets: Mapping[str, str], form: Form[Training], networks: bool) -> None:
     """The preset, the model and the data."""
-    preset_menu(form.address, presets, preset_title(presets, form, options))
+    preset_menu(form.address, presets, _SAME_PRESET)
     labels = {
         name: kind.label
         for name, kind in MODELS.items()
@@ -66,11 +51,6 @@ def page_examples(form: Form[Training]) -> Examples | None:
         text.verdict(str(error), "Upload or paste it in the sidebar.")
         text.paragraphs("Put a row of column names first, and then one example in each row.")
         return None
-
-
-def check_variants(variants: Variants, examples: Examples) -> None:
-    work = sum(variant.work_on(examples) for variant in variants.values())
-    check_work(work, mend="examples and weights count too, so lower the runs, steps or batch")
 
 
 def training_exports(report: Report, training: Training, examples: Examples) -> None:

@@ -21,7 +21,7 @@ from sgdviz.ui.work import check_work, compute
 
 
 def _report(setup: Setup) -> Report:
-    check_work(setup.subject.work)
+    check_work(setup.work)
     return compute(reporting, setup)
 
 
@@ -64,7 +64,7 @@ def see(file: LessonFile, progress: Form[Progress]) -> None:
 def _change(file: LessonFile, address: Address, key: str, typed: str) -> None:
     with address.editing(ATTEMPT + key, typed):
         changes = links.section(address.pairs, ATTEMPT) | {key: typed}
-        check_work(file.attempt(changes).subject.work)
+        check_work(file.attempt(changes).work)
         address.store(ATTEMPT, changes)
 
 

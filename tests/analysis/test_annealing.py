@@ -9,7 +9,7 @@ from sgdviz.analysis.equilibrium import critical_depth, equilibrating
 from sgdviz.analysis.escape import timing_escapes, well_of
 from sgdviz.analysis.film import filming
 from sgdviz.analysis.temperature import thermometer
-from sgdviz.figures.annealing import PRESETS, TOPICS, Annealing, annealing, preset_of
+from sgdviz.figures.annealing import PRESETS, TOPICS, Annealing, annealing
 from sgdviz.figures.still import still
 from sgdviz.jobs import finish
 from sgdviz.player.packing import pack_scene
@@ -143,8 +143,6 @@ POINTS = {
 
 @pytest.mark.parametrize("title", PRESETS)
 def test_each_preset_makes_its_point(title):
-    link = PRESETS[title]
-    assert preset_of(Experiment.from_link(link), Annealing.from_link(link)) == title
     assert POINTS[title](preset(title).facts)
 
 

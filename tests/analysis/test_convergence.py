@@ -5,7 +5,7 @@ import pytest
 
 from sgdviz import Experiment, simulate
 from sgdviz.analysis.convergence import Convergence, decaying
-from sgdviz.figures.convergence import PRESETS, converging, preset_of
+from sgdviz.figures.convergence import PRESETS, converging
 from sgdviz.jobs import finish
 from sgdviz.landscapes.catalogue import CATALOGUE
 from sgdviz.player.packing import pack_scene
@@ -108,7 +108,6 @@ def test_each_preset_makes_its_point(title, says):
     link = PRESETS[title][1]
     seen = report(link)
     assert says in f"{seen.sentence} {seen.reason}"
-    assert preset_of(Experiment.from_link(link + "&seed=5")) == title
 
 
 ODD = ["3", "x", "x^3", "sqrt(x)", "1/x", "exp(x^2)", "(x^2%2By^2-1)^2", "x^2&start=0&rate=0"]

@@ -5,7 +5,7 @@ import pytest
 from sgdviz import Experiment, InputError, simulate
 from sgdviz.analysis.sweeps import SCORE
 from sgdviz.analysis.tuning import STAGES, Tuning, frontier, grid_of, mappable, mapping, work_of
-from sgdviz.figures.tune import PRESETS, map_script, map_table, preset_of, tuning
+from sgdviz.figures.tune import PRESETS, map_script, map_table, tuning
 from sgdviz.jobs import finish
 from sgdviz.player.packing import pack_scene
 
@@ -107,10 +107,9 @@ def test_a_carried_experiment_is_explained(link, says):
     assert says in f"{seen.sentence} {seen.reason}"
 
 
-def test_each_preset_is_recognised_and_fits_a_shared_server():
-    for title, (_, link) in PRESETS.items():
+def test_each_preset_fits_a_shared_server():
+    for _, link in PRESETS.values():
         settings = Experiment.from_link(link), Tuning.from_link(link)
-        assert preset_of(*settings) == title
         assert work_of(*settings) <= 2e8
 
 

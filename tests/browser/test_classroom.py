@@ -40,6 +40,7 @@ def test_sharing_says_so_lowers_the_limit_and_outlives_a_restart(new_visitor):
         assert "█" in sharing.log()
         visitor = new_visitor(sharing.url).open("?runs=1000000")
         assert "limit here is 200,000,000" in visitor.text()
+        assert "limit here" in visitor.open("?show.pin=runs%3D1000000").text()
         table = visitor.open("?cost=double-well").type("Noise β", 11).table("Outcomes")
     with sharing:
         visitor.page.reload()

@@ -13,6 +13,8 @@ OURS = "[data-testid=stMain], [data-testid=stSidebarUserContent]"
 def test_a_page_is_accessible_and_fits_a_phone(new_visitor, index, name):
     visitor = new_visitor(color_scheme=("light", "dark")[index % 2])
     page = visitor.open("" if name == "explore" else name).page
+    for menu in page.get_by_role("combobox", name="Preset").all():
+        assert menu.input_value() not in ("", "Your own")
     found = Axe().run(page, context=OURS).response["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []

@@ -27,11 +27,8 @@ def server(browser):
 
 def use(page, control, chance):
     if control.get_attribute("role") == "combobox":
-        control.click()
-        options = page.locator("[role=option]").or_(page.get_by_text("No results"))
-        options.first.wait_for()
-        chance.choice(options.all()).click()
-        page.keyboard.press("Escape")
+        for key in ["ArrowDown"] * chance.randrange(2, 9) + ["Enter", "Escape"]:
+            control.press(key)
     elif control.get_attribute("type") == "range":
         control.press(chance.choice(["Home", "End", "PageUp", "PageDown"]))
     elif control.get_attribute("type") == "text":
@@ -50,6 +47,9 @@ def test_no_walk_gives_a_traceback_or_a_hang(visitor, name):
     for _ in range(MOVES):
         for folded in page.locator("details:not([open]) > summary").all()[::-1]:
             folded.click()
-        use(page, chance.choice(page.locator(CONTROLS).all()), chance)
+        control = chance.choice(page.locator(CONTROLS).all())
+        control.focus()
+        page.wait_for_timeout(100)  # Focus may scroll, and scrolling closes a menu.
+        use(page, control, chance)
         print(visitor.settle().page.url)
         assert page.locator("[data-shows], [data-testid=stAlert], .sgdviz-prose").count()

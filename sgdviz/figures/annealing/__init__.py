@@ -118,13 +118,8 @@ class Annealing(Settings):
     )
 
 
-def preset_of(experiment: Experiment, options: Annealing) -> str:
-    """The title of the preset that these settings are, on whatever seed; or ""."""
-    unseeded = experiment.replace(seed=0)
-    for title, link in PRESETS.items():
-        if Annealing.from_link(link) == options and Experiment.from_link(link) == unseeded:
-            return title
-    return ""
+def work_of(experiment: Experiment, options: Annealing) -> float:
+    return experiment.work * TOPICS[options.topic].repeats
 
 
 def annealing(experiment: Experiment, options: Annealing) -> Job[Report]:

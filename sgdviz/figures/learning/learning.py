@@ -64,6 +64,13 @@ def _watching(training: Training, options: LearningOptions, examples: Examples) 
     )
 
 
+def work_of(
+    training: Training, options: LearningOptions, examples: Examples | None = None
+) -> float:
+    examples = examples or examples_of(training)
+    return sum(each.work_on(examples) for each in variants_of(training, options, examples).values())
+
+
 def learning(
     training: Training, options: LearningOptions, examples: Examples | None = None
 ) -> Job[Report]:

@@ -129,6 +129,11 @@ def _saturation(courses: Courses, options: NetworkOptions) -> Job[Report]:
     )
 
 
+def work_of(training: Training, options: NetworkOptions, examples: Examples | None = None) -> float:
+    examples = examples or examples_of(training)
+    return sum(each.work_on(examples) for each in variants_of(training, options, examples).values())
+
+
 def networks(
     training: Training, options: NetworkOptions, examples: Examples | None = None
 ) -> Job[Report]:
