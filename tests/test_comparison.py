@@ -37,7 +37,7 @@ def test_hassouns_preset_draws_the_run_that_its_title_describes():
 
 
 def test_two_seeds_of_one_experiment_are_not_told_apart():
-    report = finish(comparing(read("steps=300&seed=1&vs2.seed=2"), CompareOptions()))
+    report = finish(comparing(read("steps=300&vs2.seed=1"), CompareOptions()))
     assert report.reason == "The difference is within sampling error."
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from sgdviz.analysis import outcomes
 from sgdviz.analysis.film import FRAMES, PARTICLES
-from sgdviz.analysis.runs import PRECISIONS, chunks, gradient_estimate
+from sgdviz.analysis.runs import chunks, gradient_estimate
 from sgdviz.arrays import Floats, Ints
 from sgdviz.engine.loop import descend
-from sgdviz.engine.noise import injected_noise
+from sgdviz.engine.noise import injected_noise, normals
 from sgdviz.engine.optimizers import sgd
 from sgdviz.engine.recording import Recorder, record, spaced_steps
 from sgdviz.errors import InputError
@@ -111,11 +111,11 @@ def _arrivals(landscape: Landscape, well: Well) -> Floats:
 
 def _escaping(experiment: Experiment, well: Well, runs: Ints, times: Floats) -> Iterator[Floats]:
     """The loop for these runs. It notes in `times` the step at which each first escapes."""
-    landscape, dtype = experiment.landscape, PRECISIONS[experiment.precision]
+    landscape = experiment.landscape
     loudness = np.sqrt(2 * well.temperatures / experiment.rate)[runs % len(RATIOS)]
     noises = injected_noise(
         lambda t: np.broadcast_to(loudness, (len(t), 1, len(runs))),
-        *(experiment.seed, runs, landscape.dimensions, dtype),
+        normals(experiment.seed, runs, landscape.dimensions),
     )
     w = np.repeat(landscape.minima[:, [well.minimum]], len(runs), axis=1)
     estimate = gradient_estimate(experiment.replace(sampling="total"), runs)

@@ -6,7 +6,7 @@ import numpy as np
 
 from sgdviz.arrays import Floats, Ints, aligned
 from sgdviz.engine.loop import Estimate, descend
-from sgdviz.engine.noise import injected_noise
+from sgdviz.engine.noise import MOST_KEPT, injected_noise, kept_normals, normals
 from sgdviz.engine.optimizers import Optimizer
 from sgdviz.engine.randomness import TILE, Purpose, Stream
 from sgdviz.engine.recording import Recorder, record
@@ -17,7 +17,7 @@ from sgdviz.landscapes.view import View
 PRECISIONS = {"double": np.float64, "single": np.float32}
 #: A run this many widths from the view has diverged.
 DIVERGED_BEYOND = 1e9
-_CHUNK_NUMBERS = 2**14  # Positions at once: enough to hide NumPy's overhead, and still in cache.
+_CHUNK_NUMBERS = 20 * TILE  # Positions at once: enough to hide NumPy's overhead, yet in cache.
 
 
 def chunks(experiment: Experiment) -> list[Ints]:
@@ -72,13 +72,15 @@ def loop(
     experiment: Experiment, runs: Ints, optimizer: Optimizer | None = None
 ) -> Iterator[Floats]:
     """The positions of the given runs at t = 0, 1, …, steps."""
-    dtype = PRECISIONS[experiment.precision]
+    stream = (experiment.seed, runs, experiment.dimensions)
+    fits = experiment.runs * experiment.dimensions * experiment.steps <= MOST_KEPT
+    draws = kept_normals(*stream, experiment.steps) if fits else normals(*stream)
     return descend(
         starts(experiment, runs),
         gradient_estimate(experiment, runs),
         optimizer or experiment.make_optimizer(),
-        experiment.rates().astype(dtype),
-        injected_noise(experiment.amplitudes, experiment.seed, runs, experiment.dimensions, dtype),
+        experiment.rates().astype(PRECISIONS[experiment.precision]),
+        injected_noise(experiment.amplitudes, draws),
     )
 
 

@@ -13,7 +13,7 @@ from sgdviz.analysis.intervals import wilson
 from sgdviz.analysis.runs import PRECISIONS, chunks, gradient_estimate, starts
 from sgdviz.arrays import Floats, Ints, aligned
 from sgdviz.engine.loop import descend
-from sgdviz.engine.noise import injected_noise
+from sgdviz.engine.noise import injected_noise, normals
 from sgdviz.engine.recording import Recorder, record
 from sgdviz.engine.schedules import SCHEDULES
 from sgdviz.errors import InputError, quoted
@@ -97,7 +97,7 @@ def _loop(cells: Sequence[Experiment], runs: Ints) -> Iterator[Floats]:
         gradient_estimate(first, runs, (len(cells),)),
         first.make_optimizer(),
         rates,
-        injected_noise(amplitude, first.seed, runs, first.dimensions, dtype),
+        injected_noise(amplitude, normals(first.seed, runs, first.dimensions)),
     )
 
 

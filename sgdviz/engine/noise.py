@@ -4,34 +4,47 @@ import itertools
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from sgdviz.arrays import Floats, Ints
 from sgdviz.engine.randomness import Purpose, Stream
+from sgdviz.jobs import Memory
 
+#: An experiment with no more normal numbers than this may have them kept.
+MOST_KEPT = 42_000_000
+_KEPT = Memory(4 * MOST_KEPT + 2**22)
+_ASKED_ONCE = object()
 _BLOCK_NUMBERS = 2**18  # Small enough to stay in the processor's cache.
 _STEPS_AHEAD = 256
 _SILENT = 1e-30  # Quieter noise is none: smaller numbers would leave float32's normal range.
 
 
+def normals(seed: int, runs: Ints, weights: int) -> Iterator[Floats]:
+    """N(t) as (weight, run), for t = 0, 1, 2, … Copy what you keep."""
+    pairs = 2 ** int(np.log2(np.clip(_BLOCK_NUMBERS / (2 * weights * len(runs)), 1, 32)))
+    return itertools.chain.from_iterable(Stream(seed, Purpose.NOISE, runs).normals(pairs, weights))
+
+
+def kept_normals(seed: int, runs: Ints, weights: int, steps: int) -> Iterator[Floats]:
+    """The same, for so many steps. Those asked for twice are kept, as a slider will ask again."""
+    key = (seed, runs.tobytes(), weights, steps)
+    kept = _KEPT.get(key)
+    if kept is _ASKED_ONCE:
+        kept = np.fromiter(normals(seed, runs, weights), (np.float32, (weights, len(runs))), steps)
+    _KEPT.put(key, _ASKED_ONCE if kept is None else kept)
+    yield from normals(seed, runs, weights) if kept is None else kept
+
+
 def injected_noise(
-    amplitude: Callable[[Floats], Floats],
-    seed: int,
-    runs: Ints,
-    weights: int,
-    dtype: DTypeLike = np.float64,
+    amplitude: Callable[[Floats], Floats], normals: Iterator[Floats]
 ) -> Iterator[Floats | None]:
     """Yield the noise for t = 0, 1, 2, …, and None once it has died away.
 
     `amplitude` maps steps to c(t), which must never rise. It returns (step,), or (step, weight, 1)
     for a schedule per weight, or (step, 1, cell, 1) for cells that share their runs' noise.
     """
-    pairs = 2 ** int(np.log2(np.clip(_BLOCK_NUMBERS / (2 * weights * len(runs)), 1, 32)))
-    blocks = Stream(seed, Purpose.NOISE, runs).normals(pairs, weights)
-    normals = itertools.chain.from_iterable(blocks)
     for first in itertools.count(0, _STEPS_AHEAD):
         amplitudes = amplitude(np.arange(first, first + _STEPS_AHEAD, dtype=float))
-        amplitudes = np.where(amplitudes < _SILENT, 0, amplitudes).astype(dtype)
+        amplitudes = np.where(amplitudes < _SILENT, 0, amplitudes).astype(np.float32)
         if not amplitudes.any():
             break
         for c, normal in zip(amplitudes, normals, strict=False):

@@ -5,16 +5,17 @@ So a run gets the same numbers whichever runs are computed beside it and however
 drawn at once, which is what lets settings share noise and any run be replayed.
 """
 
+import functools
 from collections.abc import Iterator
 from enum import IntEnum
+from statistics import NormalDist
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sgdviz.arrays import Floats, Ints, aligned
 
 TILE = 1024
-_GOLDEN = np.uint32(2654435769)  # 2³² divided by the golden ratio.
 
 
 class Purpose(IntEnum):
@@ -23,6 +24,15 @@ class Purpose(IntEnum):
     NOISE = 0
     START = 1
     EXAMPLES = 2
+
+
+@functools.cache
+def _normals_over_root_two() -> Floats:
+    """The mean of each of 2¹⁶ equally likely slices of the normal distribution."""
+    edges = np.array(list(map(NormalDist().inv_cdf, (np.arange(2**15, 2**16) / 2**16).tolist())))
+    upper = -np.diff(np.exp(-edges * edges / 2), append=0)
+    means = np.concatenate([-upper[::-1], upper])
+    return np.asarray(means / means.std() / np.sqrt(2), np.float32)
 
 
 def _as_slice(indices: Ints) -> slice | Ints:
@@ -43,12 +53,12 @@ class Stream:
             generator = np.random.SFC64([seed, purpose, int(tile)])
             self._tiles.append((generator, _as_slice(columns), _as_slice(runs[columns] % TILE)))
 
-    def _fill(self, bits: NDArray[np.uint32]) -> NDArray[np.uint32]:
-        """Write the next rows of 32 random bits."""
+    def _fill(self, rows: Ints, word: type[np.unsignedinteger[Any]] = np.uint32) -> Ints:
+        """Write the next rows of random words."""
         for generator, columns, members in self._tiles:
-            raw = generator.random_raw(len(bits) * TILE // 2).view(np.uint32)
-            bits[:, columns] = raw.reshape(-1, TILE)[:, members]
-        return bits
+            raw = generator.random_raw(len(rows) * TILE * word().nbytes // 8).view(word)
+            rows[:, columns] = raw.reshape(-1, TILE)[:, members]
+        return rows
 
     def uniform(self, rows: int) -> Floats:
         """Between 0 and 1."""
@@ -60,24 +70,15 @@ class Stream:
     def normals(self, pairs: int, size: int) -> Iterator[Floats]:
         """Blocks of standard normals, as (2·pairs, size, run). Each block overwrites the last.
 
-        This is Box–Muller in float32, five times as fast as `Generator.standard_normal`. One
-        32-bit number gives both the radius and, times the golden ratio, the angle: it picks one
-        of 2³² points that cover the plane as evenly as a sunflower's seeds, out to 6.7σ.
+        Several times as fast as `Generator.standard_normal`. Two 16-bit words pick a and b from
+        a table of normals. Then (a + b)/√2 and (a − b)/√2 are independent normals too, and far
+        finer: each takes billions of values, out to 6.2σ.
         """
-        bits = np.empty((pairs * size, self.width), np.uint32)
-        radius, angle = aligned((2, pairs, size, self.width), np.float32)
-        block = aligned((pairs, 2, size, self.width), np.float32)
+        table = _normals_over_root_two()
+        picks = np.empty((2 * pairs * size, self.width), np.intp)
+        drawn, block = aligned((2, pairs, 2, size, self.width), np.float32)
         while True:
-            radius[...] = self._fill(bits).reshape(radius.shape)
-            radius *= np.float32(2.0**-32)
-            radius += np.float32(2.0**-33)
-            np.log(radius, out=radius)
-            radius *= np.float32(-2)
-            np.sqrt(radius, out=radius)
-            bits *= _GOLDEN
-            angle[...] = bits.view(np.int32).reshape(angle.shape)
-            angle *= np.float32(2 * np.pi * 2.0**-32)
-            np.cos(angle, out=block[:, 0])
-            np.sin(angle, out=block[:, 1])
-            block *= radius[:, None]
+            table.take(self._fill(picks, np.uint16), None, drawn.reshape(picks.shape), "wrap")
+            np.add(drawn[:, 0], drawn[:, 1], block[:, 0])
+            np.subtract(drawn[:, 0], drawn[:, 1], block[:, 1])
             yield block.reshape(2 * pairs, size, self.width)

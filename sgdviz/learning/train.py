@@ -8,7 +8,7 @@ import numpy as np
 
 from sgdviz.arrays import Floats, Ints
 from sgdviz.engine.loop import descend
-from sgdviz.engine.noise import injected_noise
+from sgdviz.engine.noise import injected_noise, normals
 from sgdviz.engine.optimizers import Optimizer
 from sgdviz.engine.randomness import Purpose, Stream
 from sgdviz.engine.recording import Recorder, record, spaced_steps
@@ -114,7 +114,7 @@ def learning_loop(training: Training, model: Model, runs: Ints) -> Iterator[Floa
         return np.where(is_hidden, *(c[:, None, None] for c in layers))
 
     start = model.start(Stream(training.seed, Purpose.START, runs))
-    noises = injected_noise(amplitudes, training.seed, runs, size)
+    noises = injected_noise(amplitudes, normals(training.seed, runs, size))
     return descend(start, estimate, optimizer, training.rates().tolist(), noises)
 
 

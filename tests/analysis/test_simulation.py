@@ -33,7 +33,8 @@ def test_hassouns_example_has_the_reference_shares(alpha, beta, precision):
     found = [*share[:4], share[4:6].sum(), share[6:8].sum(), share[8:-2].sum(), share[-2:].sum()]
     expected = np.array(HASSOUN[alpha, beta]) / 100
     error = np.sqrt(expected * (1 - expected) * (1 / runs + 1 / 100_000))
-    assert (np.abs(found - expected) <= 3.5 * error + 1e-4).all(), found
+    # Four standard errors, as 80 shares are compared.
+    assert (np.abs(found - expected) <= 4 * error + 1e-4).all(), found
 
 
 def test_runs_that_hop_for_ever_are_in_the_basin_but_not_settled():

@@ -7,11 +7,13 @@ from scipy import stats
 from sgdviz import Experiment, simulate
 from sgdviz.engine.loop import descend
 from sgdviz.engine.noise import injected_noise
+from sgdviz.engine.noise import normals as stream
 from sgdviz.engine.optimizers import sgd
+from sgdviz.engine.randomness import _normals_over_root_two
 
 
 def normals(runs, steps, weights=2, seed=0):
-    noises = injected_noise(np.ones_like, seed, np.asarray(runs), weights)
+    noises = injected_noise(np.ones_like, stream(seed, np.asarray(runs), weights))
     return np.array(list(itertools.islice(noises, steps)))
 
 
@@ -19,6 +21,13 @@ def test_the_noise_is_standard_normal_out_to_its_tails():
     draws = normals(np.arange(5000), 200).ravel()
     assert stats.kstest(draws, "norm").pvalue > 0.01
     assert (np.abs(draws) > 3.5).mean() == pytest.approx(2 * stats.norm.sf(3.5), rel=0.12)
+
+
+def test_the_far_tails_of_the_table_of_normals_are_right():
+    table = _normals_over_root_two().astype(float)
+    for sigmas, tolerance in ((1, 1e-4), (3, 1e-3), (4, 0.01), (5, 0.1)):
+        beyond = (len(table) - np.searchsorted(table, sigmas - table)).sum() / len(table) ** 2
+        assert beyond == pytest.approx(stats.norm.sf(sigmas), rel=tolerance)
 
 
 @pytest.mark.parametrize("axis", [0, 1, 2], ids=["steps", "weights", "runs"])
@@ -42,6 +51,13 @@ def test_settings_share_their_noise():
 
     first = drawn(beta=1, alpha=0, runs=8, steps=20)
     np.testing.assert_allclose(drawn(beta=30, alpha=0.1, runs=2000, steps=99), first, rtol=1e-6)
+
+
+def test_kept_noise_is_the_noise_that_was_first_drawn():
+    experiment = Experiment(cost="himmelblau", runs=9000, steps=70, seed=4321)
+    drawn, stored, recalled = (simulate(experiment).final for _ in range(3))
+    assert np.array_equal(drawn, stored)
+    assert np.array_equal(drawn, recalled)
 
 
 def test_the_loop_takes_many_weights_with_a_rate_for_each():
