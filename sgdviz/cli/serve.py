@@ -26,8 +26,8 @@ def _free_port(address: str, wanted: int | None) -> int:
     raise InputError("port", f"Cannot listen on {address}:{port} ({reason}); try another --port.")
 
 
-def _announce_sharing(address: str, port: int) -> str:
-    url = f"http://{get_internal_ip() if address == '0.0.0.0' else address}:{port}/"
+def _announce_sharing(address: str, port: int, path: str) -> str:
+    url = f"http://{get_internal_ip() if address == '0.0.0.0' else address}:{port}/{path}"
     click.echo(f"Sharing: anyone on this network can use the app, with no password, at {url}")
     segno.make(url, micro=False).terminal(compact=True, border=2)
     return url
@@ -54,7 +54,7 @@ def serve(
     address = address or ("0.0.0.0" if share else "127.0.0.1")
     port = _free_port(address, port)
     if share:
-        os.environ[hosting.SHARED] = _announce_sharing(address, port)
+        os.environ[hosting.SHARED] = _announce_sharing(address, port, base_path.strip("/"))
     config = server.packaged_config() | {
         "server.address": address,
         "server.port": port,

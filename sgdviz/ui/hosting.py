@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-#: Set by `sgdviz --share`, or by hand for a server behind a proxy.
+#: Set by `sgdviz --share`: the address that it announced.
 SHARED = "SGDVIZ_SHARED"
 #: Set by `sgdviz --lessons`: a folder of the lecturer's own lessons.
 LESSONS = "SGDVIZ_LESSONS"

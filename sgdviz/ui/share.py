@@ -16,7 +16,7 @@ def _full_link() -> str:
     url = urlsplit(st.context.url or "")
     # The lecturer's own browser says localhost, which would lead students to their own phones.
     shared = urlsplit(os.environ.get(SHARED, ""))
-    if shared.netloc and url.hostname in LOOPBACK:
+    if url.hostname in LOOPBACK and shared.hostname not in (None, *LOOPBACK):
         url = url._replace(netloc=shared.netloc)
     address = current_address()
     path = url.path.rstrip("/") + "/" * (address.page == "explore")
