@@ -17,7 +17,7 @@ if st.query_params.get("cost") == "himmelblau":
         return np.array([4 * x * a + 2 * b, 2 * a + 4 * y * b])
 
 else:
-    start, rate, alpha, steps, size = (0.07,), 1e-4, 0.02, 2000, 0.5
+    start, rate, alpha, steps, size = (0.07,), 1e-4, 0.02, 1000, 0.5
 
     def cost(x):
         return x * np.sin(1 / x)

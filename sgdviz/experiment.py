@@ -256,6 +256,8 @@ class Experiment(Rule):
         likeness = difflib.SequenceMatcher(None, self.entry.formula, fresh.cost).ratio()
         if self.cost in CATALOGUE and (likeness < 0.7 or fresh.dimensions != self.dimensions):
             return fresh
+        if self.cost in CATALOGUE:  # An entry's single precision is vouched for on it alone.
+            changes["precision"] = fresh.precision
         if fresh.dimensions == self.dimensions:
             with contextlib.suppress(InputError):  # The old start may be undefined here.
                 return self.replace(**changes)

@@ -70,3 +70,8 @@ def test_a_damaged_link_names_its_key(link, named):
 def test_an_experiment_is_frozen():
     with pytest.raises(ValueError, match="frozen"):
         Experiment().beta = 1
+
+
+def test_a_mended_catalogue_formula_keeps_its_settings_but_not_single_precision():
+    mended = Experiment(cost="hassoun", beta=70).edited({"cost": "x*sin(2/x)"})
+    assert (mended.beta, mended.start, mended.precision) == (70, (0.07,), "double")

@@ -19,9 +19,8 @@ PARTICLES = 1000
 PATHS = 12
 PATH_POINTS = 1000
 BINS = 160
-#: The band round the median cost, and the runs that it is taken over.
+#: The band round the median cost, which is taken over the particles.
 BAND = (0.1, 0.5, 0.9)
-BAND_RUNS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,13 +72,13 @@ def filming(experiment: Experiment) -> Job[Film]:
     view, steps = landscape.view, spaced_steps(experiment.steps, FRAMES)
     counts = np.zeros((len(steps), outcome_count(landscape)), int)
     spread = np.zeros((len(steps), BINS), int)
-    first_runs = Recorder(steps, BAND_RUNS)
+    first_runs = Recorder(steps, PARTICLES)
     trails = Recorder(spaced_steps(experiment.steps, PATH_POINTS + 1), PATHS)
 
     @contextlib.contextmanager
     def watch(runs: Ints) -> Iterator[list[Recorder]]:
-        frames = first_runs if experiment.runs <= BAND_RUNS else Recorder(steps)
-        yield list({frames, first_runs, trails}) if runs[0] == 0 else [frames]
+        frames = Recorder(steps)
+        yield [frames, first_runs, trails] if runs[0] == 0 else [frames]
         counts[...] += _count_rows(classify_roughly(landscape, frames.positions), counts.shape[1])
         if experiment.dimensions == 1:
             bins = np.fmin(np.fmax(view.to_unit(frames.positions[:, 0]) * BINS + 1, 0), BINS + 1)
@@ -95,7 +94,7 @@ def filming(experiment: Experiment) -> Job[Film]:
     return Film(
         result,
         steps,
-        first_runs.positions[..., :PARTICLES].copy(),
+        first_runs.positions,
         counts,
         spread,
         _cost_quantiles(experiment, first_runs.positions),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sgdviz.analysis.film import BAND_RUNS, Film
+from sgdviz.analysis.film import PARTICLES, Film
 from sgdviz.arrays import Floats, Ints
 from sgdviz.engine.recording import spaced_steps
 from sgdviz.figures import axes
@@ -59,11 +59,11 @@ def cost_panel(films: Sequence[Film], colours: Sequence[str] = (INK,)) -> Panel:
         low, high = y["range"]
         room = 3 * max(high - low, films[0].result.landscape.relief)
         y = axes.axis("cost", axes.padded_span(everything[np.abs(everything - low) <= room]))
-    sampled = any(film.experiment.runs > BAND_RUNS for film in films)
+    sampled = any(film.experiment.runs > PARTICLES for film in films)
     ends = ", ".join(f"from {number(f.costs[1, 0])} to {number(f.costs[1, -1])}" for f in films)
     return Panel(
         name="cost",
-        title=f"Cost (first {BAND_RUNS:,} runs)" if sampled else "Cost",
+        title=f"Cost (first {PARTICLES:,} runs)" if sampled else "Cost",
         summary=f"The median cost goes {ends}.",
         layout=axes.layout(along.axis, y),
         layers=[

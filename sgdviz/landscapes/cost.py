@@ -69,7 +69,7 @@ class Cost:
 
     @functools.cached_property
     def _value(self) -> Program:
-        return Program([self._mean], self.dimensions)
+        return Program(with_quick_waves([self._mean]), self.dimensions)
 
     @functools.cached_property
     def _quadratic(self) -> Program:

@@ -30,7 +30,9 @@ export class Player {
   show(bytes) {
     this.waiting = bytes;
     this.root.toggleAttribute("data-drawing", true);
-    this.queue = this.queue.then(() => {
+    this.queue = this.queue.then(async () => {
+      // A picture below the fold lets those in sight go first.
+      if (this.root.getBoundingClientRect().top > innerHeight) await new Promise((go) => setTimeout(go, 150));
       const next = this.waiting;
       this.waiting = null;
       return next && this.root.isConnected && this.draw(next);

@@ -28,7 +28,7 @@ HASSOUN = {
 @pytest.mark.parametrize(("alpha", "beta"), HASSOUN)
 def test_hassouns_example_has_the_reference_shares(alpha, beta, precision):
     runs = 20_000
-    experiment = Experiment(alpha=alpha, beta=beta, runs=runs, precision=precision)
+    experiment = Experiment(alpha=alpha, beta=beta, runs=runs, steps=2000, precision=precision)
     share = simulate(experiment).outcomes.share.to_numpy()
     found = [*share[:4], share[4:6].sum(), share[6:8].sum(), share[8:-2].sum(), share[-2:].sum()]
     expected = np.array(HASSOUN[alpha, beta]) / 100
