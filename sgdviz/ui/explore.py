@@ -48,8 +48,10 @@ def picture_tools(form: Form[Experiment], show: Form[Show], seen: Exploration) -
         if shown.follow < 0:
             first = str(seen.first_run)
             st.button("Follow a run", on_click=show.edit, args=("follow", first))
-        with st.popover("Runs"):
-            _runs_menu(show, seen)
+        menu = st.popover("Runs", key="runs-menu", on_change="rerun")
+        if menu.open:
+            with menu:
+                _runs_menu(show, seen)
     if is_offered(form.address, "show.pin"):
         pinned = pinned_experiment(experiment, shown) is not None
         link = "" if pinned else experiment.link()

@@ -53,9 +53,10 @@ def more_controls(form: Form[Any], *rows: tuple[str, ...]) -> None:
     """The settings that are folded away, a row at a time."""
     keys = [form.prefix + key for row in rows for key in row]
     if any(is_offered(form.address, key) for key in keys):
-        refused = any(key in form.address.refused for key in keys)
-        with st.expander("More settings", expanded=refused):
-            for row in rows:
+        folder = st.expander("More settings", key="more-settings", on_change="rerun")
+        with folder:
+            # The browser redraws every control on every change, so folded ones are left out.
+            for row in rows if folder.open else ():
                 if len(row) > 1:
                     side_by_side(form, *row)
                 else:
@@ -104,3 +105,5 @@ def move_start(form: Form[Experiment], click: Click) -> None:
         for at, width in zip((click.x, click.y), widths, strict=False)
     )
     form.edit("start", links.as_text(point))
+    if form.prefix + "start" in form.address.refused:
+        st.session_state["more-settings"] = True  # The reason stands beside the start's box.

@@ -47,6 +47,7 @@ def test_no_walk_gives_a_traceback_or_a_hang(visitor, name):
     for _ in range(MOVES):
         for folded in page.locator("details:not([open]) > summary").all()[::-1]:
             folded.click()
+            visitor.settle()
         control = chance.choice(page.locator(CONTROLS).all())
         control.focus()
         page.wait_for_timeout(100)  # Focus may scroll, and scrolling closes a menu.
