@@ -1,5 +1,7 @@
 """What a restless student might type. `python -m tests.restless 5000` tries so many links."""
 
+import contextlib
+import io
 import random
 import re
 import sys
@@ -14,10 +16,20 @@ from sgdviz.figures.explore import exploring
 from sgdviz.jobs import finish
 from sgdviz.landscapes.catalogue import CATALOGUE
 from sgdviz.landscapes.expression import FUNCTIONS
+from sgdviz.lessons.setups import Setup, reporting
 from sgdviz.player.packing import pack_scene
 
 EXTREMES = ["0", "1", "2", "-1", "0.5", "1e-300", "1e-9", "30", "1e6", "1e12", "1e99", "nan", ""]
 EXTREMES += ["abc", "1,5", "-1,1", "0,0", "-1e15,1e15", "5,5.00001", "-2,2,-1e-6,1e-6", "random"]
+_SMALL = {
+    "compare": "cost=bowl&runs=9&steps=30&vs2.beta=1",
+    "tune": "cost=bowl&steps=30&page.size=3&page.runs=10",
+    "annealing": "cost=bowl&runs=60&steps=50",
+    "convergence": "cost=bowl&runs=9&steps=30",
+    "search": "cost=bowl&runs=9&page.budget=200",
+    "learning": "model=adaline&runs=4&steps=30",
+    "networks": "model=mlp&runs=4&steps=30",
+}
 _ATOMS = ["x", "x", "x", "y", "a", "0", "1", "2", "0.5", "pi", "e", "1e9", "1e-9", "1e300"]
 _STRAYS = [*"()^*/+-|;,.=<>'\"\\$%&# ²é\0", "**", "sin", "1e", "x.", "__", "9^9^9"]
 
@@ -55,8 +67,9 @@ def odd_link(chance):
     return damaged(chance, link) if chance.random() < 0.1 else link
 
 
-def check_link(link):
+def check_link(chance):
     """A link gives one sentence, or a picture that agrees with its table."""
+    print(link := odd_link(chance))
     try:
         experiment = Experiment.from_link(link)
         seen = finish(exploring(experiment, Show.from_link(link)))
@@ -83,13 +96,39 @@ def check_link(link):
     assert not re.search(r"\b(nan|inf)\b", f"{seen.sentence} {seen.reason} {table.rows}")
 
 
+def check_page(chance):
+    """Any page, after odd entries in a few of its controls, gives a report or one sentence."""
+    page = chance.choice(list(_SMALL))
+    pairs = links.read(_SMALL[page])
+    if "cost" in pairs:
+        pairs["cost"] = chance.choice([chance.choice(list(CATALOGUE)), odd_formula(chance, 2)])
+    setup = Setup.from_pairs(page, links.read(_SMALL[page]))
+    knobs = {
+        prefix + key: knob
+        for prefix, settings in setup.sections.items()
+        for key, knob in settings.knobs().items()
+    }
+    menus = [key for key, knob in knobs.items() if hasattr(knob, "options")]
+    for key in [*chance.sample(menus, 3), *chance.sample(list(knobs), 6)]:
+        entry = {key: odd_value(chance, knobs[key])}
+        with contextlib.suppress(InputError):  # A refused entry changes nothing.
+            if Setup.from_pairs(page, pairs | entry).work < 2e6:
+                pairs |= entry
+    print(f"{page}?{links.write(pairs)}")
+    with contextlib.suppress(InputError):
+        report = finish(reporting(Setup.from_pairs(page, pairs)))
+        assert pack_scene(report.scene)
+        assert not re.search(r"\b(nan|inf)\b", f"{report.sentence} {report.reason} {report.tables}")
+
+
 if __name__ == "__main__":
     warnings.simplefilter("error", RuntimeWarning)
     for seed in range(*map(int, sys.argv[1:])):
-        link, started = odd_link(random.Random(seed)), time.process_time()
+        started, tried = time.process_time(), io.StringIO()
         try:
-            check_link(link)
+            with contextlib.redirect_stdout(tried):
+                (check_link, check_page)[seed % 2](random.Random(seed))
         except Exception:
-            print(seed, link, traceback.format_exc(-2), sep="\n", flush=True)
-        if (seconds := time.process_time() - started) > 3:
-            print(seed, link, f"took {seconds:.0f} s", flush=True)
+            print(seed, tried.getvalue(), traceback.format_exc(-2), flush=True)
+        if (seconds := time.process_time() - started) > 5:
+            print(seed, tried.getvalue(), f"took {seconds:.0f} s", flush=True)

@@ -114,4 +114,10 @@ def why(result: Result) -> str:
         return reason and reason + "."
     if other > runs / 2 and result.landscape.depths.size:
         return "They are on a saddle, a maximum, a plateau, or a slope that leads out of the view."
-    return _why_moving(result) if moving > runs / 50 else ""
+    if moving > runs / 50:
+        return _why_moving(result)
+    landscape, fullest = result.landscape, int(result.counts.argmax())
+    if result.settled_counts[fullest] == runs and not result.success:
+        place = point(landscape.minima[:, fullest], landscape.view.width.min())
+        return f"Every run stopped in the local minimum {letter(fullest)}, at {place}."
+    return ""

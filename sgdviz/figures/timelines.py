@@ -59,7 +59,7 @@ def cost_panel(films: Sequence[Film], colours: Sequence[str] = (INK,)) -> Panel:
         low, high = y["range"]
         room = 3 * max(high - low, films[0].result.landscape.relief)
         y = axes.axis("cost", axes.padded_span(everything[np.abs(everything - low) <= room]))
-    sampled = any(film.experiment.runs > PARTICLES for film in films)
+    sampled = any(film.experiment.is_random and film.experiment.runs > PARTICLES for film in films)
     ends = ", ".join(f"from {number(f.costs[1, 0])} to {number(f.costs[1, -1])}" for f in films)
     return Panel(
         name="cost",

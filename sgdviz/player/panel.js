@@ -74,7 +74,7 @@ export class Panel {
     }
     for (const axis of Object.values(layout).filter((part) => part?.tickangle === 0 && part.ticktext)) {
       const [from, to] = axis.domain ?? [0, 1], room = (to - from) * (layout.width - layout.margin.l);
-      if (room / axis.ticktext.length > 21 * this.scale) continue;
+      if (room / axis.ticktext.length > 25 * this.scale) continue;
       // Names that would run into each other stand on end.
       Object.assign(axis, { tickangle: -90, automargin: true, ticktext: axis.ticktext.map((name) => name.replace("<br>", "")) });
     }
