@@ -200,6 +200,9 @@ class Density:
         if not (self._is_due(lattice) if lattice else self._owed) or not cloud.masses.size:
             return None
         held = lattice.inside.contains(cloud.points) if lattice else np.zeros(0, bool)
+        if lattice and self._suits(lattice) and held.all():
+            self.work += 4 * len(held)
+            return lattice.deposit(cloud)
         if not (lattice and self._suits(lattice) and self._may_leave(cloud.only(~held))):
             lattice = self._refit(cloud)
             if not self._is_due(lattice):
@@ -239,8 +242,10 @@ class Density:
         return float(masses[np.max(gaps, axis=0) > 1.001 * distance].sum())
 
     def _nudged(self, points: Floats, t: int) -> Floats:
-        signs = np.resize(self._signs[t * 2654435761 % 4093 :][: points.size], points.shape)
-        return np.asarray(points + math.sqrt(self._variances[t]) * signs)
+        signs = self._signs[t * 2654435761 % 4093 :][: points.size]
+        if signs.size < points.size:
+            signs = np.resize(signs, points.size)
+        return np.asarray(points + math.sqrt(self._variances[t]) * signs.reshape(points.shape))
 
     def step(self, t: int) -> None:
         variance, lattice = float(self._variances[t]), self._lattice

@@ -12,6 +12,7 @@ from sgdviz.landscapes.view import View
 #: Laying a point on the grid adds this variance, in squared cells, wherever the point lies.
 DEPOSIT_VARIANCE = 0.25
 _KERNEL_SIGMAS = 4.8
+_NEIGHBOURS = np.array([[-1], [0], [1]])
 # Multiples of these irrationals, less their whole parts, fill an interval evenly.
 _GOLDEN, _PLASTIC = 0.6180339887498949, 0.7548776662466927
 
@@ -31,9 +32,11 @@ def subdivided(points: Floats, counts: Ints, widths: Floats | float) -> tuple[Fl
     parents = np.repeat(np.arange(len(counts)), counts)
     index = np.arange(len(parents))
     rank = index - (np.cumsum(counts) - counts)[parents]
-    offsets = [(rank + (0.5 + parents * _PLASTIC) % 1) / counts[parents], index * _GOLDEN % 1]
-    sides = np.broadcast_to(widths, points.shape)[:, parents]
-    return points[:, parents] + sides * (np.stack(offsets[: len(points)]) - 0.5), parents
+    shifts = (0.5 + np.arange(len(counts)) * _PLASTIC) % 1
+    offsets = [(rank + shifts[parents]) / counts[parents]]
+    if len(points) == 2:
+        offsets.append(index * _GOLDEN % 1)
+    return points.take(parents, axis=1) + widths * (np.array(offsets) - 0.5), parents
 
 
 def scattered(cloud: Cloud, count: int, widths: Floats | float) -> Cloud:
@@ -102,8 +105,8 @@ class Lattice:
         nearest = np.rint(place)
         off = place - nearest
         left, right = 0.5 * (0.5 - off) ** 2, 0.5 * (0.5 + off) ** 2
-        weights = np.stack([left, 1 - left - right, right], axis=1)
-        nodes = nearest.astype(np.intp)[:, None] + np.array([[-1], [0], [1]])
+        weights = np.array([left, 1 - left - right, right]).swapaxes(0, 1)
+        nodes = nearest.astype(np.intp)[:, None] + _NEIGHBOURS
         if len(points) == 1:
             return nodes[0], weights[0]
         flat = (nodes[0] * self.shape[1])[:, None] + nodes[1]

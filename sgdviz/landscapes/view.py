@@ -22,9 +22,11 @@ class View:
         return np.asarray(self.low + fractions * self.width)
 
     def contains(self, points: Floats, margin: float = 0.0) -> Flags:
-        reach = margin * self.width
-        inside = (points >= self.low - reach) & (points <= self.high + reach)
-        return np.asarray(inside.all(axis=-2))
+        low, high = self.low, self.high
+        if margin:
+            low, high = low - margin * self.width, high + margin * self.width
+        inside = (points >= low) & (points <= high)
+        return np.asarray(inside[..., 0, :] if len(low) == 1 else inside.all(axis=-2))
 
     def length(self, offsets: Floats) -> Floats:
         """The lengths of (…, dimension, point), in widths of the view."""
