@@ -79,7 +79,8 @@ def loop(
         starts(experiment, runs),
         gradient_estimate(experiment, runs),
         optimizer or experiment.make_optimizer(),
-        experiment.rates().astype(PRECISIONS[experiment.precision]),
+        # NumPy multiplies by the 0-d arrays that this yields faster than by numbers.
+        np.nditer(experiment.rates().astype(PRECISIONS[experiment.precision])),
         injected_noise(experiment.amplitudes, draws),
     )
 

@@ -13,7 +13,7 @@ from sgdviz.jobs import Memory
 MOST_KEPT = 42_000_000
 _KEPT = Memory(4 * MOST_KEPT + 2**22)
 _ASKED_ONCE = object()
-_BLOCK_NUMBERS = 2**18  # Small enough to stay in the processor's cache.
+_BLOCK_NUMBERS = 2**19  # Enough to hide the cost of calling each tile's generator.
 _STEPS_AHEAD = 256
 _SILENT = 1e-30  # Quieter noise is none: smaller numbers would leave float32's normal range.
 

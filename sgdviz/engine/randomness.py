@@ -50,13 +50,15 @@ class Stream:
         self._tiles = []
         for tile in np.unique(runs // TILE):
             columns = np.flatnonzero(runs // TILE == tile)
-            generator = np.random.SFC64([seed, purpose, int(tile)])
+            generator = np.random.Generator(np.random.SFC64([seed, purpose, int(tile)]))
             self._tiles.append((generator, _as_slice(columns), _as_slice(runs[columns] % TILE)))
 
     def _fill(self, rows: Ints, word: type[np.unsignedinteger[Any]] = np.uint32) -> Ints:
         """Write the next rows of random words."""
+        count = len(rows) * TILE * word().nbytes // 8
         for generator, columns, members in self._tiles:
-            raw = generator.random_raw(len(rows) * TILE * word().nbytes // 8).view(word)
+            # The bits that `random_raw` gives, but up to twice as fast.
+            raw = generator.integers(0, 2**64, count, np.uint64).view(word)
             rows[:, columns] = raw.reshape(-1, TILE)[:, members]
         return rows
 
