@@ -1,8 +1,9 @@
 """One control for any setting, chosen from its knob. Bad input is answered right beside it."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -16,7 +17,6 @@ from sgdviz.ui.components import component
 from sgdviz.ui.hosting import is_shared
 
 Apply = Callable[[str], None]
-Width = Literal["stretch", "content"] | int
 T = TypeVar("T")
 
 
@@ -56,12 +56,13 @@ def _dial(name: str, knob: Number, shown: str, value: float, apply: Apply) -> No
 
 
 def widget(
-    address: Address, key: str, knob: Knob, current: str, apply: Apply, width: Width = "stretch"
+    address: Address, key: str, knob: Knob, current: str, apply: Apply, width: int = 0
 ) -> None:
     """The control for a link key. `apply` gets what was entered, inside `address.editing`."""
     typed, refusal = address.refused.get(key, (current, ""))
     name, label, help = f"{address.page}:{key}", knob.label, knob.help or None
-    with st.container(gap="xxsmall", width=width):
+    # Every container is more for the browser to redraw, so one is made only to set a width.
+    with st.container(gap="xxsmall", width=width) if width else contextlib.nullcontext():
         if isinstance(knob, Choice):
             labels = knob.options
             state = held(name, current, apply)
@@ -78,7 +79,7 @@ def widget(
             text.problem(refusal)
 
 
-def control(form: Form[Any], key: str, knob: Knob | None = None, width: Width = "stretch") -> None:
+def control(form: Form[Any], key: str, knob: Knob | None = None, width: int = 0) -> None:
     """The control for one of a form's link keys, if it applies and the link offers it."""
     value, link_key = form.value, form.prefix + key
     # A display key is left out of the link while it is off, yet it needs its switch.

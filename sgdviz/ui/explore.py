@@ -40,7 +40,7 @@ def picture_tools(form: Form[Experiment], show: Form[Show], seen: Exploration) -
     flat = not (shown.surface and experiment.dimensions == 2)
     layers = ("basins", "field") * flat + ("critical",) + ("surface",) * (experiment.dimensions - 1)
     for key in ("predict", *layers):
-        control(show, key, replace(shown.knob(key), help=""), width="content")
+        control(show, key, replace(shown.knob(key), help=""))
     st.space("stretch")
     if shown.follow >= 0 or seen.key.outcomes_named(shown.focus):
         st.button("Show all runs", on_click=show.edit, args=("focus", ""), kwargs={"follow": "-1"})

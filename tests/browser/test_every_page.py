@@ -48,3 +48,13 @@ def test_explore_can_be_worked_by_keyboard_alone(visitor):
     tab_to(visitor.page.get_by_role("button", name="Follow a run"))
     keyboard.press("Enter")
     assert visitor.settle().address()["show.follow"] == "0"
+
+
+def test_each_button_carries_the_whole_experiment(visitor):
+    link = "?cost=a*x^4-x^2&p.a=2&optimizer=adam&beta1=0.5&schedule=step&every=9&steps=40&seed=3"
+    whole = visitor.open(link).address()
+    buttons = visitor.page.get_by_role("link", name="Open in")
+    targets = buttons.evaluate_all("all => all.map(button => button.href)")
+    assert len(targets) == 5
+    for target in targets:
+        assert whole.items() <= visitor.open(target.removeprefix(visitor.url)).address().items()
