@@ -85,11 +85,6 @@ def _obstacle(experiment: Experiment) -> InputError | None:
     return None
 
 
-def why_not(experiment: Experiment) -> str:
-    """Why there can be no prediction, or nothing. `predicting` may yet find a reason of its own."""
-    return str(_obstacle(experiment) or "")
-
-
 def _widest_cell(landscape: Landscape) -> float:
     """Two grids that both miss a well would agree, so cells must fit inside the deepest wells."""
     size = landscape.dimensions

@@ -6,7 +6,7 @@ from scipy.stats import norm
 
 from sgdviz import Experiment, InputError, predict, simulate
 from sgdviz.analysis.film import filming
-from sgdviz.analysis.prediction import why_not
+from sgdviz.analysis.prediction import _obstacle
 from sgdviz.jobs import finish
 
 WAVY = dict(cost="x^2/8 + sin(3x)", view=(-6, 6), start=4, rate=0.05, beta=6, steps=150)
@@ -97,7 +97,7 @@ def test_it_says_at_once_where_it_does_not_apply(settings, field):
     experiment = Experiment(**settings)
     with pytest.raises(InputError, match="prediction") as refusal:
         predict(experiment)
-    assert (refusal.value.field, str(refusal.value)) == (field, why_not(experiment))
+    assert (refusal.value.field, str(refusal.value)) == (field, str(_obstacle(experiment)))
 
 
 def test_it_refuses_when_runs_are_thrown_far_and_come_back():
