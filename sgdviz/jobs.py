@@ -3,9 +3,11 @@
 A job yields the fraction that it has done, every few milliseconds, and returns its result.
 """
 
+import contextlib
+import contextvars
 import functools
 import threading
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Generator, Hashable, Iterator
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -15,13 +17,16 @@ T = TypeVar("T")
 P = ParamSpec("P")
 Job: TypeAlias = Generator[float, None, T]
 
-MEMORY_BYTES = 192 * 2**20
+MEMORY_BYTES = 320 * 2**20
 _SMALLEST_ENTRY_BYTES = 64 * 2**10  # Also bounds the number of entries.
 
 
 def finish(job: Job[T]) -> T:
-    """Run a job to its end. Overflow is an outcome here (a run diverges), not a warning."""
-    with np.errstate(all="ignore"):
+    """Run a job to its end. Overflow is an outcome here (a run diverges), not a warning.
+
+    Outside the app nothing is remembered beyond the job, so its result is the caller's own.
+    """
+    with np.errstate(all="ignore"), remembering(_MEMORY.get() or Memory(MEMORY_BYTES)):
         try:
             while True:
                 next(job)
@@ -71,7 +76,22 @@ class Memory:
                 self._entries[key] = (result, weight)
 
 
-MEMORY = Memory(MEMORY_BYTES)
+_MEMORY: contextvars.ContextVar[Memory | None] = contextvars.ContextVar("memory", default=None)
+
+
+@contextlib.contextmanager
+def remembering(memory: Memory) -> Iterator[None]:
+    """Jobs that run inside this block keep their results in `memory`, and look there first."""
+    before = _MEMORY.set(memory)
+    try:
+        yield
+    finally:
+        _MEMORY.reset(before)
+
+
+def current_memory() -> Memory:
+    """For use inside a job."""
+    return _MEMORY.get() or Memory(0)
 
 
 def remembered(work: Callable[P, Job[T]]) -> Callable[P, Job[T]]:
@@ -80,10 +100,10 @@ def remembered(work: Callable[P, Job[T]]) -> Callable[P, Job[T]]:
     @functools.wraps(work)
     def recall(*args: P.args, **kwargs: P.kwargs) -> Job[T]:
         key = (work, args, tuple(kwargs.items()))
-        result = MEMORY.get(key)
+        result = current_memory().get(key)
         if result is None:
             result = yield from work(*args, **kwargs)
-            MEMORY.put(key, result)
+            current_memory().put(key, result)
         return cast(T, result)
 
     return recall

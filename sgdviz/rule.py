@@ -7,7 +7,7 @@ from pydantic import create_model
 
 from sgdviz.arrays import Floats
 from sgdviz.engine.optimizers import OPTIMIZERS, Optimizer, OptimizerKind
-from sgdviz.engine.schedules import COOLINGS, SCHEDULES, ScheduleKind, warm_up
+from sgdviz.engine.schedules import COOLINGS, SCHEDULES, ScheduleKind, Tail, warm_up
 from sgdviz.knobs import Choice, Number
 from sgdviz.settings import Settings, setting
 
@@ -89,6 +89,12 @@ class Rule(_OwnSettings):
         t = np.arange(self.steps, dtype=float) if t is None else np.asarray(t, float)
         kind = SCHEDULES[self.schedule]
         return kind.values(t, self.rate, **self.own_values(kind)) * warm_up(t, self.warmup)
+
+    @property
+    def rate_tail(self) -> Tail:
+        """How ε(t) ends. A warm-up changes finitely many steps, so it has no say."""
+        kind = SCHEDULES[self.schedule]
+        return kind.tail(self.rate, **self.own_values(kind))
 
     @np.errstate(under="ignore")
     def amplitudes(self, t: Floats | None = None) -> Floats:

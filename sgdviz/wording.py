@@ -14,9 +14,21 @@ def percent(share: float, tenths: bool = False) -> str:
     return f"{share + 1e-7:.{digits}%}"  # Halves go up, as on the player's bars.
 
 
-def number(value: float, digits: int = 3) -> str:
+def interval(low: float, high: float) -> str:
+    """Two shares, with as many decimals as it takes for the low end not to pass for the high one.
+
+    >>> interval(0.2871, 0.3274), interval(0.0000088, 0.00028)
+    ('28.7–32.7%', '0.001–0.028%')
+    """
+    nearness = min(high, 1 - low, high - low)
+    digits = 1 if nearness >= 0.001 or nearness <= 0 else -1 - math.floor(math.log10(nearness))
+    return f"{100 * low:.{digits}f}–{100 * high:.{digits}f}%"
+
+
+def number(value: float, digits: int = 3, otherwise: str = "undefined") -> str:
+    """`otherwise` says why there is no number, such as "diverged"."""
     if not math.isfinite(value):
-        return "–"
+        return otherwise
     rounded = float(f"{value:.{digits}g}") + 0.0
     text = f"{rounded:,.0f}" if 10**digits <= abs(rounded) < 1e9 else f"{rounded:.{digits}g}"
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
@@ -25,7 +37,9 @@ def number(value: float, digits: int = 3) -> str:
 def point(coordinates: Iterable[float], width: float = math.inf) -> str:
     """With as many digits as it takes to tell places apart in a view of that width."""
     parts = [
-        number(at, 3 + math.ceil(math.log10(max(abs(at) / width, 1)))) if math.isfinite(at) else "–"
+        number(at, 3 + math.ceil(math.log10(max(abs(at) / width, 1))))
+        if math.isfinite(at)
+        else number(at)
         for at in coordinates
     ]
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
@@ -33,6 +47,15 @@ def point(coordinates: Iterable[float], width: float = math.inf) -> str:
 
 def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """
+    >>> listed(["a", "b", "c"])
+    'a, b and c'
+    """
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def letter(index: int) -> str:

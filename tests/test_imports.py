@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "sgdviz"
 LAYERS = [
     ["arrays", "errors", "jobs", "knobs", "text_files", "wording"],
-    ["links"],
+    ["causes", "links"],
     ["settings"],
     ["engine"],
     ["landscapes"],

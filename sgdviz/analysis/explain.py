@@ -4,6 +4,8 @@ import numpy as np
 
 from sgdviz.analysis.outcomes import MISSES, SETTLED_WITHIN
 from sgdviz.analysis.simulation import Result
+from sgdviz.causes import Cause, Fates, cause_of
+from sgdviz.experiment import Experiment
 from sgdviz.landscapes.view import View
 from sgdviz.wording import count_of, letter, number, percent, point
 
@@ -23,42 +25,73 @@ def facts(result: Result) -> dict[str, float]:
     }
 
 
-def what_happened(result: Result) -> str:
+def fates(result: Result) -> Fates:
+    return fates_of(result.experiment, result.count("diverged"), result.count("outside"))
+
+
+def fates_of(experiment: Experiment, diverged: int, outside: int) -> Fates:
+    """For pages that count lost runs without keeping a `Result`."""
+    why_lost = ""
+    if diverged or outside:
+        why_lost = _why_diverged(experiment) if diverged else _why_outside(experiment)
+    return Fates(
+        runs=experiment.runs,
+        diverged=diverged,
+        outside=outside,
+        stalled=not experiment.rates().any(),
+        has_minimum=bool(experiment.landscape.depths.size),
+        why_lost=why_lost,
+    )
+
+
+def cause(result: Result) -> Cause | None:
+    return cause_of(fates(result))
+
+
+def summary(result: Result) -> tuple[str, str]:
+    """What happened, and why."""
+    found = cause(result)
+    if found and found.is_decisive:
+        return found.sentence, found.reason
+    # The tally names every lost run itself, so a lesser cause gives only the reason.
+    if found and result.count(found.kind) >= _moving(result) / 10:
+        return _tally(result), found.reason
+    return _tally(result), _why_not_home(result)
+
+
+def _moving(result: Result) -> int:
+    """Runs in a minimum's basin that are not at rest."""
+    return int(result.at_minima.sum() - result.settled.sum())
+
+
+def _tally(result: Result) -> str:
     """For example: "37% of 2,000 runs ended in a global minimum; 2% left the view." """
-    runs, landscape = result.experiment.runs, result.landscape
-    other, outside, diverged = result.counts[-3:]
-    homed = runs - other - outside - diverged
-    moving = homed - result.settled.sum()
-    everyone = count_of(runs, "run")
-    if diverged == runs:
-        return f"{'All ' * (runs > 1)}{everyone} diverged."
-    if landscape.is_global.any():
+    runs, everyone = result.experiment.runs, count_of(result.experiment.runs, "run")
+    if result.landscape.is_global.any():
         won = result.succeeded
         at_rest = result.settled[won].sum() >= 0.9 * won.sum()
         where = "a global minimum" if at_rest else "the basin of a global minimum"
         clauses = [f"{percent(result.success)} of {everyone} ended in {where}"]
-    elif landscape.depths.size:
-        clauses = [
-            f"{percent(homed / runs)} of {everyone} ended in the basin of a local minimum "
-            "(the cost is lower elsewhere in the view)"
-        ]
     else:
-        clauses = [f"The view holds no minimum for the {everyone} to reach"]
+        clauses = [
+            f"{percent(result.at_minima.sum() / runs)} of {everyone} ended in the basin of a "
+            "local minimum (the cost is lower elsewhere in the view)"
+        ]
     for count, fate in (
-        (other, "ended in no minimum's basin"),
-        (outside, "left the view"),
-        (diverged, "diverged"),
-        (moving, "are still moving"),
+        (result.count("diverged"), "diverged"),
+        (result.count("outside"), "left the view"),
+        (result.count("other"), "ended in no minimum's basin"),
+        (_moving(result), "are not at rest in their minimum"),
     ):
         if count:
             clauses.append(f"{percent(count / runs)} {fate}")
     return "; ".join(clauses) + "."
 
 
-def _too_fast(result: Result, minimum: int, rate: float) -> str:
-    landscape = result.landscape
+def _too_fast(experiment: Experiment, minimum: int, rate: float) -> str:
+    landscape = experiment.landscape
     curvature = landscape.eigenvalues(landscape.minima[:, [minimum]])[0, -1]
-    limit = result.experiment.stability_limit(float(curvature))
+    limit = experiment.stability_limit(float(curvature))
     if limit is None or rate < limit * (1 - 1e-9):
         return ""
     place = point(landscape.minima[:, minimum], landscape.view.width.min())
@@ -69,15 +102,36 @@ def _too_fast(result: Result, minimum: int, rate: float) -> str:
     )
 
 
-def _why_diverged(result: Result) -> str:
-    experiment, landscape = result.experiment, result.landscape
-    if landscape.depths.size:
-        nearest = 0
-        if experiment.start != "random":
-            offsets = landscape.minima - np.array(experiment.start)[:, None]
-            nearest = int(landscape.view.length(offsets).argmin())
-        if reason := _too_fast(result, nearest, float(experiment.rates().max())):
-            return reason + ": the rate must be below that, or each step overshoots further."
+def _overshooting(experiment: Experiment) -> str:
+    """Says so if the minimum nearest to the start is unstable at the highest rate."""
+    landscape, nearest = experiment.landscape, 0
+    if not landscape.depths.size:
+        return ""
+    if experiment.start != "random":
+        offsets = landscape.minima - np.array(experiment.start)[:, None]
+        nearest = int(landscape.view.length(offsets).argmin())
+    reason = _too_fast(experiment, nearest, float(experiment.rates().max()))
+    return reason and reason + ": the rate must be below that, or each step overshoots further."
+
+
+def _why_outside(experiment: Experiment) -> str:
+    landscape = experiment.landscape
+    if reason := _overshooting(experiment):
+        return reason
+    start = experiment.start
+    if start != "random" and not landscape.view.contains(np.array(start)[:, None])[0]:
+        return "They started outside it; widen the view, or move the start."
+    if not landscape.depths.size:
+        return "It holds no minimum to stop them; try another view or cost."
+    if experiment.beta or experiment.is_sampled:
+        return "The view is no wall: noise, a long step or a slope can carry runs out of it."
+    return "The view is no wall: a long step or a slope can carry runs out of it."
+
+
+def _why_diverged(experiment: Experiment) -> str:
+    landscape = experiment.landscape
+    if reason := _overshooting(experiment):
+        return reason
     low, high, width = landscape.view.low, landscape.view.high, landscape.view.width
     wider = View(tuple(np.hstack([low - width, high + width]).ravel()))
     if np.isnan(experiment.function.value(wider.grid(64))).any():
@@ -89,12 +143,21 @@ def _why_diverged(result: Result) -> str:
 
 def _why_moving(result: Result) -> str:
     experiment, landscape = result.experiment, result.landscape
-    minimum = int((result.counts - result.settled_counts)[:-3].argmax())
-    rate, amplitude = float(experiment.rates()[-1]), float(experiment.amplitudes()[-1])
-    if reason := _too_fast(result, minimum, rate):
+    minimum = int((result.at_minima - result.settled_counts[: len(landscape.depths)]).argmax())
+    rates, tail = experiment.rates(), experiment.rate_tail
+    # A rate that restarts will be high again, however low the last step's was.
+    rate = max(float(rates[-1]), tail.scale if tail.swings else 0)
+    if reason := _too_fast(experiment, minimum, rate):
         return reason + ", so runs there never come to rest."
-    if rate * amplitude > 0.1 * SETTLED_WITHIN * landscape.view.width.min():
-        return "The noise has not faded by the last step."
+    if rate * experiment.amplitudes()[-1] > 0.1 * SETTLED_WITHIN * landscape.view.width.min():
+        if experiment.alpha:
+            return "The noise has not faded by the last step."
+        return "The noise never fades, and it keeps runs moving."
+    if not tail.sum_is_infinite and rate <= 0.01 * rates.max():
+        return (
+            "The rate died away before they arrived, so further steps at that rate would not "
+            "help; let it fall more slowly."
+        )
     if experiment.is_sampled:
         return "Each step sees only some of the examples, and that keeps runs moving."
     if rate > 0 and np.isnan(landscape.eigenvalues(landscape.minima[:, [minimum]])).any():
@@ -102,19 +165,12 @@ def _why_moving(result: Result) -> str:
     return "They have not had steps enough to come to rest at this rate."
 
 
-def why(result: Result) -> str:
+def _why_not_home(result: Result) -> str:
     """The reason for the largest mishap, or nothing if there was none to speak of."""
-    other, outside, diverged = result.counts[-3:]
     runs = result.experiment.runs
-    moving = runs - other - outside - diverged - result.settled.sum()
-    if diverged and diverged >= moving / 10:
-        return _why_diverged(result)
-    if outside > runs / 2 and result.landscape.is_global.any():
-        reason = _too_fast(result, 0, float(result.experiment.rates().max()))
-        return reason and reason + "."
-    if other > runs / 2 and result.landscape.depths.size:
+    if result.count("other") > runs / 2:
         return "They are on a saddle, a maximum, a plateau, or a slope that leads out of the view."
-    if moving > runs / 50:
+    if _moving(result) > runs / 50:
         return _why_moving(result)
     landscape, fullest = result.landscape, int(result.counts.argmax())
     if result.settled_counts[fullest] == runs and not result.success:

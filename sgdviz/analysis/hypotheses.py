@@ -8,7 +8,6 @@ import numpy as np
 from sgdviz.analysis.probes import Field, Probes, Witness
 from sgdviz.arrays import Floats
 from sgdviz.engine.optimizers import OPTIMIZERS
-from sgdviz.engine.schedules import SCHEDULES, Tail
 from sgdviz.experiment import Experiment
 from sgdviz.jobs import Job, remembered
 from sgdviz.landscapes.landscape import Landscape
@@ -36,17 +35,11 @@ class Check:
         return self.verdict in ("holds", "seems")
 
 
-def rate_tail(experiment: Experiment) -> Tail:
-    """A warm-up changes finitely many steps, so it has no say."""
-    kind = SCHEDULES[experiment.schedule]
-    return kind.tail(experiment.rate, **experiment.own_values(kind))
-
-
 def _rule_checks(experiment: Experiment) -> list[Check]:
     def exact(name: str, statement: str, holds: bool, why: str) -> Check:
         return Check(name, statement, _BOTH, "holds" if holds else "fails", why)
 
-    tail, plain = rate_tail(experiment), experiment.inertia == 0
+    tail, plain = experiment.rate_tail, experiment.inertia == 0
     ending = squares = "The rate does not fall to zero."
     if not tail.scale:
         ending = "The rate dies so fast that all the steps add up to a finite length."

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sgdviz.analysis.hypotheses import rate_tail
 from sgdviz.arrays import Floats, Ints
 from sgdviz.engine.schedules import COOLINGS
 from sgdviz.experiment import Experiment
@@ -90,7 +89,7 @@ def late_law(
     experiment: Experiment, bowl: Bowl, weights: Floats, at: Ints, moments: Floats
 ) -> Law | None:
     """The law that Σ weights·m follows in the long run, where it has a simple one."""
-    rate, curvatures, exact = rate_tail(experiment), bowl.curvatures, moments @ weights
+    rate, curvatures, exact = experiment.rate_tail, bowl.curvatures, moments @ weights
     added = COOLINGS[experiment.noise].tail(experiment.beta, experiment.alpha)
     noise = added.scale**2 + bowl.sampling
     if not rate.sum_is_infinite:

@@ -41,6 +41,15 @@ class Result:
         """Runs for each outcome."""
         return np.bincount(self.outcome, minlength=outcomes.outcome_count(self.landscape))
 
+    @property
+    def at_minima(self) -> Ints:
+        """Runs in each minimum's basin."""
+        return self.counts[: len(self.landscape.depths)]
+
+    def count(self, kind: str) -> int:
+        """Runs that ended as "other", "outside" or "diverged"."""
+        return int(self.counts[outcomes.miss(self.landscape, kind)])
+
     @functools.cached_property
     def settled_counts(self) -> Ints:
         return np.bincount(self.outcome[self.settled], minlength=len(self.counts))

@@ -7,11 +7,10 @@ import numpy as np
 
 from sgdviz.arrays import Floats, Ints
 from sgdviz.engine.randomness import Purpose, Stream
-from sgdviz.jobs import Memory
+from sgdviz.jobs import MEMORY_BYTES, current_memory
 
-#: An experiment with no more normal numbers than this may have them kept.
-MOST_KEPT = 42_000_000
-_KEPT = Memory(4 * MOST_KEPT + 2**22)
+#: An experiment with no more normal numbers than this may have them kept, in half the memory.
+MOST_KEPT = MEMORY_BYTES // 8
 _ASKED_ONCE = object()
 _BLOCK_NUMBERS = 2**19  # Enough to hide the cost of calling each tile's generator.
 _STEPS_AHEAD = 256
@@ -26,11 +25,11 @@ def normals(seed: int, runs: Ints, weights: int) -> Iterator[Floats]:
 
 def kept_normals(seed: int, runs: Ints, weights: int, steps: int) -> Iterator[Floats]:
     """The same, for so many steps. Those asked for twice are kept, as a slider will ask again."""
-    key = (seed, runs.tobytes(), weights, steps)
-    kept = _KEPT.get(key)
+    memory, key = current_memory(), (kept_normals, seed, runs.tobytes(), weights, steps)
+    kept = memory.get(key)
     if kept is _ASKED_ONCE:
         kept = np.fromiter(normals(seed, runs, weights), (np.float32, (weights, len(runs))), steps)
-    _KEPT.put(key, _ASKED_ONCE if kept is None else kept)
+    memory.put(key, _ASKED_ONCE if kept is None else kept)
     yield from normals(seed, runs, weights) if kept is None else kept
 
 

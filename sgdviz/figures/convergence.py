@@ -10,7 +10,7 @@ import numpy as np
 from sgdviz import exports
 from sgdviz.analysis import explain
 from sgdviz.analysis.convergence import Convergence, Decay, decaying, point_of_no_return
-from sgdviz.analysis.hypotheses import Check, checking, rate_tail
+from sgdviz.analysis.hypotheses import Check, checking
 from sgdviz.arrays import Floats
 from sgdviz.display import Show
 from sgdviz.experiment import Experiment
@@ -189,7 +189,7 @@ def _why(decay: Decay, checks: Sequence[Check], edges: Floats) -> str:
     result = decay.result
     if result.counts[-1]:
         if not (known := edges[np.isfinite(edges)]).size:
-            return explain.why(result)
+            return explain.summary(result)[1]
         beyond = " or ".join(number(edge, 4) for edge in known)
         return f"Even without noise, from beyond {beyond} each step overshoots further."
     if decay.law:
@@ -201,13 +201,14 @@ def _why(decay: Decay, checks: Sequence[Check], edges: Floats) -> str:
     if decay.mean[-1] > 100 * decay.median[-1] and decay.mean[-1] > 1e-3 * decay.mean[0]:
         return f"A few restless runs hold the mean up: the median is {number(decay.median[-1])}."
     if (restless := 1 - result.settled.mean()) > 0.1:
-        return f"{percent(restless)} of runs are not at rest in a minimum. {explain.why(result)}"
+        why = explain.summary(result)[1]
+        return f"{percent(restless)} of runs are not at rest in a minimum. {why}"
     experiment, landscape = result.experiment, result.landscape
     favourite = landscape.minima[:, [result.settled_counts.argmax()]]
     if not decay.is_distance and np.isnan(landscape.eigenvalues(favourite)).any():
         return "Runs settle all the same, but at a kink, where the slope does not vanish."
     fades = experiment.amplitudes()[-1] <= experiment.beta / 10 and not experiment.is_sampled
-    if fades and not rate_tail(experiment).squares_sum_is_finite:
+    if fades and not experiment.rate_tail.squares_sum_is_finite:
         quiet = "the noise fades by itself" if experiment.beta else "there is no noise"
         return f"Runs settle all the same: {quiet}, so the rate need not shrink."
     return "Runs settle all the same: the hypotheses are enough, but not always needed."

@@ -188,10 +188,12 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
         trails = Trails(runs, trails.steps, trails.positions[..., :0])
         if runs.size:
             trails = yield from trailing(experiment, tuple(runs.tolist()))
+    sentence, reason = explain.summary(result)
     return Exploration(
         scene=_scene(film, key, show, trails, followed, ghost, prediction),
-        sentence=explain.what_happened(result),
-        reason=no_prediction or explain.why(result),
+        sentence=sentence,
+        reason=f"{reason} {no_prediction}".strip(),
+        cause=explain.cause(result),
         equations=experiment_latex(experiment),
         tables={"Outcomes": histogram.outcome_table(key, result, prediction)},
         facts=explain.facts(result),

@@ -16,7 +16,7 @@ from sgdviz.figures.key import REST, Key
 from sgdviz.figures.layers import Bars, Curve, Layer
 from sgdviz.figures.palette import GREY, INK
 from sgdviz.figures.scene import Table
-from sgdviz.wording import letter, number, percent, point
+from sgdviz.wording import interval, letter, number, percent, point
 
 
 def category_axis(labels: Sequence[str], **more: Any) -> axes.Axis:
@@ -119,8 +119,7 @@ def histogram_summary(key: Key, result: Result) -> str:
 
 
 def interval_text(count: int, runs: int) -> str:
-    low, high = wilson(count, runs)
-    return f"{100 * low:.1f}–{100 * high:.1f}%"
+    return interval(*map(float, wilson(count, runs)))
 
 
 def group_cells(key: Key) -> list[list[str]]:

@@ -1,8 +1,10 @@
 """What a page shows for its settings. Pages and lessons both draw from it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
+from sgdviz.causes import Cause, told
 from sgdviz.figures.scene import Scene, Table
 
 
@@ -18,3 +20,10 @@ class Report:
     tables: Mapping[str, Table] = field(default_factory=dict)
     #: The numbers that a lesson may quote and check. Lesson files hold their names.
     facts: Mapping[str, float] = field(default_factory=dict)
+    #: Why the runs give no plain answer, if they do not. Lessons lead with it too.
+    cause: Cause | None = None
+
+    def led_by(self, cause: Cause | None) -> Self:
+        """The report, with a common cause put before its own words or in their place."""
+        sentence, reason = told(cause, self.sentence, self.reason)
+        return replace(self, sentence=sentence, reason=reason, cause=cause)

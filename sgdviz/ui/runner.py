@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.jobs import Job, Memory
+from sgdviz.jobs import Job, Memory, remembering
 
 _QUICK_SECONDS = 0.25
 #: Of the time under full load, what long jobs get, so that they are slowed and never starved.
@@ -88,6 +88,6 @@ class Runner:
                 del self._tickets[key]
 
     def _serve(self) -> None:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), remembering(self._memory):
             while True:
                 self._take_turn()

@@ -8,11 +8,13 @@ from typing import TypeVar, cast
 import streamlit as st
 
 from sgdviz.errors import InputError
-from sgdviz.jobs import MEMORY, Job
+from sgdviz.jobs import MEMORY_BYTES, Job, Memory
 from sgdviz.ui.hosting import is_shared
 from sgdviz.ui.runner import Runner
 
 T = TypeVar("T")
+#: The app's one cache: reports, the work behind them, and noise that a slider asks for again.
+MEMORY = Memory(MEMORY_BYTES)
 RUNNER = Runner(MEMORY)
 _POLL_SECONDS = 0.05
 _QUIET_SECONDS = 0.4  # Quicker work shows no progress bar, which would only flicker.

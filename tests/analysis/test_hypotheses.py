@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sgdviz import Experiment
-from sgdviz.analysis.hypotheses import checking, rate_tail
+from sgdviz.analysis.hypotheses import checking
 from sgdviz.jobs import finish
 
 ON_THE_COST = {
@@ -52,7 +52,7 @@ def test_the_conditions_on_the_rate_are_exact(settings, far_enough, quiet_enough
 )
 def test_a_schedules_tail_is_how_its_rates_end(settings):
     experiment, t = Experiment(cost="bowl", **settings), 1e9 + np.arange(1000)
-    tail = rate_tail(experiment)
+    tail = experiment.rate_tail
     late = (experiment.rates(t) * t**tail.power).mean()
     assert late == pytest.approx(tail.scale, rel=0.01)
 

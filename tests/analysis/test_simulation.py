@@ -60,8 +60,8 @@ def test_divergence_is_an_outcome_with_its_reason():
     result = simulate(Experiment(cost="x^2", start=1, rate=1.1, steps=5000, runs=5))
     assert result.outcomes["count"].tolist() == [0, 0, 0, 5]
     assert np.isnan(result.final).all()
-    assert explain.what_happened(result) == "All 5 runs diverged."
-    assert "stability limit of 1 for the minimum at 0" in explain.why(result)
+    assert explain.summary(result)[0] == "All 5 runs diverged."
+    assert "stability limit of 1 for the minimum at 0" in explain.summary(result)[1]
 
 
 def test_runs_that_enter_an_undefined_region_diverge_for_good():
@@ -72,7 +72,7 @@ def test_runs_that_enter_an_undefined_region_diverge_for_good():
     assert result.outcomes["count"].iloc[-1] == len(lost)
     assert np.isnan(result.path(lost[0])[-1, 0])
     assert np.nanmin(result.path(lost[0])) > 0
-    assert "undefined" in explain.why(result)
+    assert "undefined" in explain.summary(result)[1]
 
 
 def test_a_start_where_the_cost_is_undefined_is_refused():

@@ -95,8 +95,6 @@ def _why(film: Film, equilibrium: Equilibrium, overlaps: Floats) -> str:
     if overlaps[-1] >= _CLOSE:
         since = film.steps[np.flatnonzero(~(overlaps >= _CLOSE)).max(initial=-1) + 1]
         return f"They have been close to it since step {since:,}."
-    if film.result.counts[-1] > 0.05 * film.experiment.runs:
-        return explain.why(film.result)
     if equilibrium.is_lower_beyond:
         return "The cost is lower beyond the view, and the density gathers there; widen the view."
     if film.experiment.runs < 500:
@@ -119,7 +117,7 @@ def report(experiment: Experiment) -> Job[Report]:
     film = yield from portion(filming(experiment), 0, 0.9)
     equilibrium, reason = yield from portion(panels.equilibrium_or_reason(film), 0.9, 1)
     key, spread = Key(film.result.landscape, film.result.counts), panels.run_spread(film)
-    sentence, facts = explain.what_happened(film.result), explain.facts(film.result)
+    sentence, facts = explain.summary(film.result)[0], explain.facts(film.result)
     captions: list[str] = []
     if equilibrium:
         overlaps, heat = _overlaps(film, spread, equilibrium), equilibrium.temperatures
