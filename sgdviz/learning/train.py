@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sgdviz.arrays import Floats, Ints
+from sgdviz.arrays import Flags, Floats, Ints
+from sgdviz.causes import Fates
 from sgdviz.engine.loop import descend
 from sgdviz.engine.noise import injected_noise, normals
 from sgdviz.engine.optimizers import Optimizer
@@ -16,7 +17,7 @@ from sgdviz.errors import InputError
 from sgdviz.jobs import Job, finish, portion, remembered
 from sgdviz.learning.batches import batches
 from sgdviz.learning.examples import Examples
-from sgdviz.learning.linear import Linear
+from sgdviz.learning.linear import Adaline, Linear
 from sgdviz.learning.model import Model
 from sgdviz.learning.networks import Network
 from sgdviz.learning.prototypes import KMeans, MacQueen
@@ -31,6 +32,8 @@ FRAMES = 100
 WATCHED = 200
 _AT_ONCE = 2**19  # Weights × examples × runs in one NumPy call.
 _MOST_KEPT = 20_000_000
+#: A run has diverged if its cost ends so many times higher than before it learned anything.
+_BLOWN_UP = 100
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -47,6 +50,16 @@ class Trained:
     #: The steps of the frames, and the first runs' weights then, as (frame, weight, run).
     steps: Ints
     frames: Floats
+
+    @property
+    def fates(self) -> Fates:
+        training = self.training
+        return Fates(
+            runs=training.runs,
+            diverged=int(np.isnan(self.costs).sum()),
+            stalled=training.applies("rate") and not training.rates().any(),
+            why_lost=_why_lost(training),
+        )
 
     def ranking(self) -> Ints:
         """Runs from best to worst."""
@@ -74,6 +87,17 @@ class Trained:
 
         rows, columns, values = self.model.described(self.final[self.best])
         return pd.DataFrame(values, index=rows, columns=columns)
+
+
+def _why_lost(training: Training) -> str:
+    if not training.applies("rate"):
+        return "The noise throws the weights far from the data; lower β."
+    mends = ["lower the rate"]
+    if training.beta or training.output_beta:
+        mends.append("lower the noise β")
+    if training.applies("standardise") and not training.standardise:
+        mends.append("standardise the data")
+    return f"The steps are so long that the cost grows instead of falling; {', or '.join(mends)}."
 
 
 def _with_matrix(optimizer: Optimizer, gain: Floats) -> Optimizer:
@@ -142,6 +166,29 @@ def costing(model: Model, examples: Examples, w: Floats) -> Job[Floats]:
     return _averaging(lambda w, x, labels: model.loss(w, x, model.targets(labels)), examples, w)
 
 
+def _blown_up(
+    training: Training, model: Model, start: Floats, final: Floats, costs: Floats
+) -> Job[Flags]:
+    """Marks the runs that were diverging when the steps ran out, before any number overflowed."""
+    if training.kind.ranked_by_errors:  # The size of such a cost says nothing about the run.
+        return np.zeros(len(costs), bool)
+
+    def with_decay(costs: Floats, w: Floats) -> Floats:
+        return np.asarray(costs + training.decay / 2 * np.square(w).sum(axis=0))
+
+    # Plain descent of a quadratic cost climbs only when the rate is beyond the stable limit.
+    is_plain = training.sampling == "total" and training.optimizer == "sgd" and not training.beta
+    factor = 1 + 1e-9 if is_plain and isinstance(model, Adaline) else _BLOWN_UP
+    # A lucky start is no fair measure, so a run must also do worse than weights of zero.
+    untrained = yield from costing(model, model.examples, np.zeros((len(final), 1)))
+    ends = with_decay(costs, final)
+    blown_up: Flags = ends > factor * untrained
+    if blown_up.any():
+        first_costs = yield from costing(model, model.examples, start)
+        blown_up &= ends > factor * with_decay(first_costs, start)
+    return blown_up
+
+
 def _runs_at_once(training: Training, model: Model) -> int:
     most = _AT_ONCE // (len(model.names) * training.examples_per_step(model.examples))
     if training.sampling == "epochs":  # Each run holds a shuffle of the whole set.
@@ -160,19 +207,25 @@ def learned(training: Training, examples: Examples) -> Job[Trained]:
         raise InputError("copies", message)
     steps, width = spaced_steps(training.steps, FRAMES), _runs_at_once(training, model)
     watched = int(np.clip(_MOST_KEPT // (10 * FRAMES * size), 1, WATCHED))
-    ends, frames = [], []
+    starts_and_ends, frames = [], []
     for first in range(0, training.runs, width):
         runs = np.arange(first, min(first + width, training.runs))
-        recorders = [Recorder(steps[-1:]), Recorder(steps, max(watched - first, 0))]
+        recorders = [Recorder(steps[[0, -1]]), Recorder(steps, max(watched - first, 0))]
         job = record(learning_loop(training, model, runs), training.steps, recorders)
         yield from portion(job, 0.9 * first / training.runs, 0.9 * (runs[-1] + 1) / training.runs)
-        ends.append(recorders[0].positions[0])
+        starts_and_ends.append(recorders[0].positions)
         frames.append(recorders[1].positions)
-    final, film = np.hstack(ends), np.concatenate(frames, axis=2)
+    start, final = np.concatenate(starts_and_ends, axis=2)
+    film = np.concatenate(frames, axis=2)
     far = 1e9 * (1 + np.abs(examples.inputs).max() + np.abs(examples.labels).max())
     for w in (final, film):
         np.copyto(w, np.nan, where=~(np.abs(w).max(axis=-2, keepdims=True) < far))
     costs = yield from portion(costing(model, examples, final), 0.9, 0.95)
+    lost = yield from portion(_blown_up(training, model, start, final, costs), 0.95, 0.95)
+    lost |= np.isnan(costs)
+    costs[lost] = np.nan
+    final = np.where(lost, np.nan, final)
+    film[-1] = final[:, : film.shape[2]]
     error_rates = None
     if examples.classes and training.kind.learns:
         errors = _averaging(
