@@ -4,11 +4,11 @@ import contextlib
 import dataclasses
 import difflib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, TypeAdapter, ValidationError, field_validator
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, field_validator
 
 from sgdviz import links
 from sgdviz.errors import InputError, quoted
@@ -16,15 +16,19 @@ from sgdviz.knobs import Choice, Knob, Number, Text
 from sgdviz.landscapes.catalogue import CATALOGUE, Entry
 from sgdviz.landscapes.cost import Cost, compile_cost
 from sgdviz.landscapes.landscape import Landscape
+from sgdviz.landscapes.names import with_products_spelled_out
 from sgdviz.landscapes.parser import Formula, parse
 from sgdviz.landscapes.survey import survey
+from sgdviz.landscapes.tokens import plain_name
 from sgdviz.rule import Rule
-from sgdviz.settings import Commas, setting
+from sgdviz.settings import Commas, Frozen, setting
+from sgdviz.wording import listed, number
 
 PARAMETER = "p."
 _FARTHEST = 1e15
 _FORMULA_HELP = (
-    "In x, or x and y, such as `x^4 - 2x^2 + a*sin(5x)`. Any other letter gets a slider. "
+    "In x, or x and y, such as `x^4 - 2x^2 + a*sin(5x)`, or pasted from code or LaTeX. Any other "
+    "letter gets a slider. "
     "Put `;` between the losses of single examples."
 )
 _Point = Annotated[tuple[Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST)], ...], Commas]
@@ -36,14 +40,14 @@ def _catalogue_name(cost: str) -> str | None:
     return name if name in CATALOGUE else None
 
 
-def _read_cost(cost: object) -> tuple[str, Entry]:
+def _read_cost(cost: object, parameters: Iterable[str] = ()) -> tuple[str, Entry]:
     """The cost as links spell it, and its catalogue entry or the like of one."""
     if not isinstance(cost, str):
         raise InputError("cost", "cost must be text: a catalogue name or a formula such as 'x^2'.")
     if name := _catalogue_name(cost):
         return name, CATALOGUE[name]
     try:
-        text = parse(cost.strip()).starred
+        text = parse(cost.strip(), frozenset(parameters)).starred
     except InputError:
         if close := difflib.get_close_matches(cost[:40].lower(), CATALOGUE, n=1, cutoff=0.75):
             message = f"The cost {quoted(cost)} is not in the catalogue; try {close[0]}."
@@ -72,7 +76,7 @@ class Experiment(Rule):
     """
 
     cost: str = setting(Text("Formula", "hassoun", help=_FORMULA_HELP))
-    parameters: dict[str, float] = Field(default_factory=dict)
+    parameters: Annotated[Mapping[str, float], AfterValidator(Frozen)] = Field(default_factory=dict)
     view: _Point = setting(
         Text(
             "View",
@@ -114,16 +118,17 @@ class Experiment(Rule):
 
     @classmethod
     def with_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
-        cost, entry = _read_cost(values.get("cost", cls.knobs()["cost"].default))
-        formula = parse(entry.formula)
-        filled = {**entry.defaults, **values, "cost": cost}
-        filled.setdefault("view", _view_around(filled["start"], len(formula.variables)))
-        filled.setdefault("steps", cls.knobs()["steps"].default)
         given = values.get("parameters", {})
         if not isinstance(given, Mapping):
             raise InputError("parameters", "parameters must be a dict, such as {'a': 2}.")
-        for name in given.keys() - set(formula.parameters):
-            key = f"{PARAMETER}{name}"
+        given = {plain_name(str(name)): value for name, value in given.items()}
+        cost, entry = _read_cost(values.get("cost", cls.knobs()["cost"].default), given)
+        formula = parse(entry.formula, frozenset(given))
+        filled = {**entry.defaults, **values, "cost": cost}
+        filled.setdefault("view", _view_around(filled["start"], len(formula.variables)))
+        filled.setdefault("steps", cls.knobs()["steps"].default)
+        if unknown := sorted(given.keys() - set(formula.parameters)):
+            key = PARAMETER + unknown[0]
             raise InputError(key, f"{quoted(key)} is not a parameter of this cost; remove it.")
         filled["parameters"] = {
             name: given.get(name, _parameter_knob(entry, name).default)
@@ -143,7 +148,7 @@ class Experiment(Rule):
         return given
 
     def check(self) -> None:
-        names = "xy"[: self.dimensions]
+        names = self.formula.variables
         of = f"for a cost in {' and '.join(names)}"
         if len(self.view) != 2 * self.dimensions:
             wanted = ", ".join(f"{name}_low, {name}_high" for name in names)
@@ -166,11 +171,24 @@ class Experiment(Rule):
     @property
     def entry(self) -> Entry:
         """The catalogue's entry, or a plain one for a typed formula."""
-        return CATALOGUE.get(self.cost) or _read_cost(self.cost)[1]
+        return CATALOGUE.get(self.cost) or _read_cost(self.cost, self.parameters)[1]
 
     @property
     def formula(self) -> Formula:
-        return parse(self.entry.formula)
+        return parse(self.entry.formula, frozenset(self.parameters))
+
+    @property
+    def reading(self) -> str:
+        """Which of a typed formula's letters were not taken for variables, or "" if none."""
+        if self.cost in CATALOGUE or not self.parameters:
+            return ""
+        held = listed(f"{name} is held at {number(v, 6)}" for name, v in self.parameters.items())
+        sentence = f"The cost is a function of {listed(self.formula.variables)}; {held}."
+        if self.dimensions == 2:
+            return sentence
+        variable, parameter = self.formula.variables[0], next(iter(self.parameters))
+        heading = f"C({variable}, {parameter}) ="
+        return f"{sentence} To make {parameter} a variable, begin the formula with “{heading}”."
 
     @property
     def dimensions(self) -> int:
@@ -224,9 +242,12 @@ class Experiment(Rule):
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed. `parameters` need name only those that change."""
-        names = parse(_read_cost(changes.get("cost", self.cost))[1].formula).parameters
-        kept = {name: value for name, value in self.parameters.items() if name in names}
-        parameters = kept | dict(changes.pop("parameters", {}))
+        given, kept = dict(changes.pop("parameters", {})), dict(self.parameters)
+        if changes.get("cost", self.cost) != self.cost:
+            text = _read_cost(changes["cost"], given)[1].formula
+            names = parse(text, frozenset(given)).parameters
+            kept = {name: value for name, value in kept.items() if name in names}
+        parameters = kept | given
         return super().replace(**changes, parameters=parameters)
 
     def flat_values(self) -> dict[str, Any]:
@@ -236,8 +257,11 @@ class Experiment(Rule):
 
     @classmethod
     def from_pairs(cls, pairs: Mapping[str, str]) -> Self:
-        cost = pairs.get("cost", "").strip()
-        if cost and not _catalogue_name(cost) and _read_cost(cost)[0] != cost:
+        cost, given = pairs.get("cost", "").strip(), links.section(pairs, PARAMETER)
+        if _is_of_the_first_release(pairs):
+            cost = with_products_spelled_out(cost)
+            pairs = {**pairs, "cost": cost}
+        if cost and not _catalogue_name(cost) and _read_cost(cost, given)[0] != cost:
             raise InputError(
                 "cost",
                 "The link's cost has a space between two terms, which is how a bare + arrives; "
@@ -256,13 +280,27 @@ class Experiment(Rule):
         likeness = difflib.SequenceMatcher(None, self.entry.formula, fresh.cost).ratio()
         if self.cost in CATALOGUE and (likeness < 0.7 or fresh.dimensions != self.dimensions):
             return fresh
-        if self.cost in CATALOGUE:  # An entry's single precision is vouched for on it alone.
-            changes["precision"] = fresh.precision
         if fresh.dimensions == self.dimensions:
             with contextlib.suppress(InputError):  # The old start may be undefined here.
                 return self.replace(**changes)
             return self.replace(**changes, start="random")
         return self.replace(**changes, view=fresh.view, start=fresh.start)
+
+
+def _is_of_the_first_release(pairs: Mapping[str, str]) -> bool:
+    """Whether a whole link's view and parameters fit its formula only as that release read it."""
+    cost, given = pairs.get("cost", ""), frozenset(links.section(pairs, PARAMETER))
+
+    def fits(text: str) -> bool:
+        try:
+            formula = parse(text, given)
+        except InputError:
+            return False
+        ends = pairs["view"].count(",") + 1
+        return ends == 2 * len(formula.variables) and given == set(formula.parameters)
+
+    is_whole = {"cost", "view", "precision"} <= pairs.keys() and not _catalogue_name(cost)
+    return is_whole and not fits(cost) and fits(with_products_spelled_out(cost))
 
 
 def _with_parameters(pairs: Mapping[str, str]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, NoReturn, Protocol, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -24,6 +24,18 @@ def _split_commas(value: Any) -> Any:
 
 #: Marks a tuple field that links and text boxes spell with commas.
 Commas = BeforeValidator(_split_commas)
+
+
+class Frozen(dict[str, float]):
+    """A dict that refuses changes, which would leave its settings' link behind."""
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("Settings are frozen; make a changed copy with replace(parameters={…}).")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Frozen, (dict(self),)
 
 
 def setting(knob: Knob) -> Any:

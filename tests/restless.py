@@ -15,7 +15,7 @@ from sgdviz.experiment import Experiment
 from sgdviz.figures.explore import exploring
 from sgdviz.jobs import finish
 from sgdviz.landscapes.catalogue import CATALOGUE
-from sgdviz.landscapes.expression import FUNCTIONS
+from sgdviz.landscapes.functions import FUNCTIONS
 from sgdviz.lessons.setups import Setup, reporting
 from sgdviz.player.packing import pack_scene
 
@@ -41,7 +41,7 @@ def odd_formula(chance, depth=3):
     a, b = odd_formula(chance, depth - 1), odd_formula(chance, depth - 1)
     if chance.random() < 0.45:
         name = chance.choice(list(FUNCTIONS))
-        return f"{name}({', '.join([a, b][: FUNCTIONS[name].arguments])})"
+        return f"{name}({', '.join([a, b, 'x'][: FUNCTIONS[name].arguments])})"
     return f"({a}){chance.choice('++-**/^')}({b})"
 
 

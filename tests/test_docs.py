@@ -10,7 +10,7 @@ from sgdviz import Experiment, links
 from sgdviz.cli import main
 from sgdviz.display import Show
 from sgdviz.landscapes.catalogue import CATALOGUE
-from sgdviz.landscapes.expression import FUNCTIONS
+from sgdviz.landscapes.functions import FUNCTIONS
 from sgdviz.lessons.library import read_library
 from sgdviz.lessons.setups import Setup
 from tests.lessons.test_course import facts_of

@@ -72,6 +72,6 @@ def test_an_experiment_is_frozen():
         Experiment().beta = 1
 
 
-def test_a_mended_catalogue_formula_keeps_its_settings_but_not_single_precision():
+def test_a_mended_catalogue_formula_keeps_its_settings():
     mended = Experiment(cost="hassoun", beta=70).edited({"cost": "x*sin(2/x)"})
     assert (mended.beta, mended.start, mended.precision) == (70, (0.07,), "double")

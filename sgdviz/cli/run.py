@@ -21,7 +21,7 @@ from sgdviz.jobs import finish
 def run(link: str, kind: str) -> None:
     """Print the outcomes of LINK, a URL or a query string. As csv: one row a run."""
     result = simulate(Experiment.from_link(link))
-    summary = " ".join(explain.summary(result)).strip()
+    summary = " ".join(filter(None, [*explain.summary(result), result.experiment.reading]))
     if kind == "csv":
         click.echo(finish(exports.writing_csv(exports.final_positions(result))), nl=False)
     elif kind == "json":

@@ -5,7 +5,7 @@ import re
 from sgdviz.engine.optimizers import OPTIMIZERS
 from sgdviz.engine.schedules import COOLINGS, SCHEDULES
 from sgdviz.experiment import Experiment
-from sgdviz.landscapes.latex import formula_latex, number_latex
+from sgdviz.landscapes.latex import formula_latex, name_latex, number_latex
 from sgdviz.rule import Rule
 
 
@@ -41,13 +41,15 @@ def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
 
 def cost_latex(experiment: Experiment) -> list[str]:
     """The cost as it was read, and its parameters."""
-    parameters = [f"{name} = {_number(value)}" for name, value in experiment.parameters.items()]
+    parameters = [
+        f"{name_latex(name)} = {_number(value)}" for name, value in experiment.parameters.items()
+    ]
     return [*formula_latex(experiment.formula), *parameters]
 
 
 def experiment_latex(experiment: Experiment) -> list[str]:
     """The cost, then the rule."""
-    variables = experiment.formula.variables
+    variables = [name_latex(name) for name in experiment.formula.variables]
     weights = variables[0] if len(variables) == 1 else f"({', '.join(variables)})"
     gradient = r"\nabla C"
     if experiment.is_sampled:

@@ -15,6 +15,7 @@ from sgdviz.figures.scene import LegendEntry, Panel, Scene
 from sgdviz.figures.search_reel import PHASE_COLOURS, Reel
 from sgdviz.figures.terrain import CurveTerrain, Terrain, terrain_of
 from sgdviz.jobs import Job
+from sgdviz.landscapes.latex import name_latex
 from sgdviz.search.find import Found, finding, minima_count
 from sgdviz.search.options import Search
 from sgdviz.search.strategies import POLE_STRENGTH
@@ -189,7 +190,7 @@ def searching(experiment: Experiment, search: Search) -> Job[Report]:
     )
     yield 1.0
     facts = search_tables.facts(found, landscape, numbers)
-    w = experiment.formula.variables[0] if found.walk.on_line else r"\mathbf{w}"
+    w = name_latex(experiment.formula.variables[0]) if found.walk.on_line else r"\mathbf{w}"
     return Report(
         scene=scene,
         sentence=found.headline,

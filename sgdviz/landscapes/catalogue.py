@@ -28,7 +28,7 @@ CATALOGUE = {
         "Hassoun's x·sin(1/x)",
         "x*sin(1/x)",
         "Plain descent from 0.07 stops at 0.058. Noise that fades carries runs to deeper minima.",
-        dict(view=(-0.5, 0.5), start=0.07, rate=1e-4, beta=200, alpha=0.02, precision="single"),
+        dict(view=(-0.5, 0.5), start=0.07, rate=1e-4, beta=200, alpha=0.02),
     ),
     "bowl": Entry(
         "Bowl",

@@ -2,14 +2,16 @@
 
 import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from sgdviz.arrays import Floats
 from sgdviz.landscapes import expression
-from sgdviz.landscapes.expression import FUNCTIONS, Node, apply, constant, variable
+from sgdviz.landscapes.expression import Node, apply, constant, variable
+from sgdviz.landscapes.functions import FUNCTIONS
+from sgdviz.landscapes.overflow import can_overflow_inside, without_cancelling, without_overflow
 from sgdviz.landscapes.parser import Syntax, parse
 from sgdviz.landscapes.program import Program
 from sgdviz.landscapes.tokens import refusal
@@ -24,16 +26,19 @@ def _build(tree: Syntax, names: Mapping[str, Node]) -> Node:
         case "name":
             node = names[tree.text]
         case "call":
-            node = apply(FUNCTIONS[tree.text].op, *parts)
+            node = FUNCTIONS[tree.text].build(*parts)
         case "negative":
             node = -parts[0]
         case "power":
             node = parts[0] ** parts[1]
+        case "comparison":
+            smaller, larger = parts if tree.text.startswith("<") else parts[::-1]
+            node = apply("less_equal" if tree.text.endswith("=") else "less", smaller, larger)
         case _:
             node = parts[0]
             for sign, part in zip(tree.text[1:], parts[1:], strict=True):
                 if tree.kind == "sum":
-                    node = node + part if sign == "+" else node - part
+                    node = node + part if sign == "+" else without_cancelling(node, part)
                 else:
                     node = node * part if sign == "*" else node / part
     if not all(math.isfinite(part.value) for part in (node, *node.args)):
@@ -49,7 +54,7 @@ class Cost:
 
     def __init__(self, text: str, parameters: tuple[tuple[str, float], ...] = ()) -> None:
         self._recipe = (text, parameters)
-        self.formula = parse(text)
+        self.formula = parse(text, frozenset(dict(parameters)))
         self.dimensions = len(self.formula.variables)
         self._inputs = [variable(index) for index in range(self.dimensions)]
         names = {name: constant(value) for name, value in (("e", math.e), ("pi", math.pi))}
@@ -57,11 +62,23 @@ class Cost:
         names |= dict(zip(self.formula.variables, self._inputs, strict=True))
         self._losses = [_build(example, names) for example in self.formula.examples]
         self.examples = len(self._losses)
-        self._mean = sum(self._losses, constant(0)) / self.examples
+        #: The cost: the mean of the examples' losses.
+        self.graph = sum(self._losses, constant(0)) / self.examples
+        self._needs_care = can_overflow_inside(self.graph)
         self._programs: dict[object, Program] = {}
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
         return compile_cost, self._recipe
+
+    def program(self, outputs: Sequence[Node], quick: bool = False) -> Program:
+        """Computes parts of the graph, or their derivatives, at points."""
+        return Program(self._prepared(outputs, quick), self.dimensions)
+
+    def _prepared(self, outputs: Sequence[Node], quick: bool) -> Sequence[Node]:
+        """`quick` sines pay off on many points, in double precision."""
+        if self._needs_care:
+            outputs = without_overflow(outputs)
+        return with_quick_waves(outputs) if quick else outputs
 
     def _slopes(self, total: Node) -> list[Node]:
         slopes = expression.gradient(total, self._inputs)
@@ -69,31 +86,30 @@ class Cost:
 
     @functools.cached_property
     def _value(self) -> Program:
-        return Program(with_quick_waves([self._mean]), self.dimensions)
+        return self.program([self.graph], quick=True)
 
     @functools.cached_property
     def _quadratic(self) -> Program:
-        slopes = expression.gradient(self._mean, self._inputs)
+        slopes = expression.gradient(self.graph, self._inputs)
         bends = [bend for slope in slopes for bend in expression.gradient(slope, self._inputs)]
-        return Program([self._mean, *slopes, *bends], self.dimensions)
+        return self.program([self.graph, *slopes, *bends])
 
     @functools.cached_property
     def slope_program(self) -> Program:
         """The value, then the gradient, for callers that bind it to a few points at a time."""
-        slopes = expression.gradient(self._mean, self._inputs)
-        return Program([self._mean, *slopes], self.dimensions)
+        slopes = expression.gradient(self.graph, self._inputs)
+        return self.program([self.graph, *slopes])
 
     def gradient_program(self, dtype: DTypeLike = np.float64, sampled: bool = False) -> Program:
         """The gradient. When `sampled`, each example's weight follows the position as an input."""
         key = (np.dtype(dtype), sampled)
         if key not in self._programs:
-            total, inputs = self._mean, self.dimensions
+            total, inputs = self.graph, self.dimensions
             if sampled:
                 weighted = (variable(inputs + k) * loss for k, loss in enumerate(self._losses))
                 total, inputs = sum(weighted, constant(0)), inputs + self.examples
-            slopes = self._slopes(total)
-            quick = with_quick_waves(slopes) if key[0] == np.float64 else slopes
-            self._programs[key] = Program(quick, inputs, dtype)
+            slopes = self._prepared(self._slopes(total), quick=key[0] == np.float64)
+            self._programs[key] = Program(slopes, inputs, dtype)
         return self._programs[key]
 
     def value(self, points: Floats) -> Floats:

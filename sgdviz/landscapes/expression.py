@@ -4,18 +4,19 @@ Equal subexpressions are one node, so shared work is done once. Only rewrites th
 time are made, so no formula can make them hang.
 """
 
+import functools
 import math
 import weakref
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """`op` is "constant", "input" (numbered by `value`), a NumPy ufunc or a table look-up."""
+    """`op` is "constant", "input" (numbered by `value`), a ufunc, "select" or a look-up."""
 
     op: str
     args: tuple["Node", ...] = ()
@@ -68,11 +69,28 @@ def _as_node(value: Node | float) -> Node:
     return value if isinstance(value, Node) else constant(value)
 
 
+def ufunc(op: str) -> Any:
+    if op == "erf":
+        from scipy.special import erf  # Late, as SciPy is slow to load and NumPy has no erf.
+
+        return erf
+    return getattr(np, op)
+
+
+def select(condition: Node, chosen: Node, otherwise: Node) -> Node:
+    """`chosen` where the condition is not 0. The other branch may be undefined there."""
+    if condition.op == "constant":
+        return chosen if condition.value else otherwise
+    return chosen if chosen is otherwise else _node("select", (condition, chosen, otherwise))
+
+
 def apply(op: str, *args: Node) -> Node:
     """A ufunc of nodes. Constants are worked out at once, as floats."""
+    if op == "select":
+        return select(*args)
     if all(arg.op == "constant" for arg in args):
         with np.errstate(all="ignore"):
-            return constant(getattr(np, op)(*(arg.value for arg in args)))
+            return constant(ufunc(op)(*(arg.value for arg in args)))
     return _node(op, args)
 
 
@@ -151,12 +169,6 @@ def _larger_slopes(u: Node, v: Node) -> tuple[Node, Node]:
     return first, 1 - first
 
 
-class Function(NamedTuple):
-    op: str
-    latex: str
-    arguments: int = 1
-
-
 #: The slopes of f = op(u, v) with respect to each argument.
 _SLOPES: dict[str, Callable[..., tuple[Node | float, ...]]] = {
     "add": lambda f, u, v: (1, 1),
@@ -181,39 +193,28 @@ _SLOPES: dict[str, Callable[..., tuple[Node | float, ...]]] = {
     "cosh": lambda f, u: (apply("sinh", u),),
     "tanh": lambda f, u: (1 - f * f,),
     "absolute": lambda f, u: (apply("sign", u),),
-    "sign": lambda f, u: (0,),
+    "erf": lambda f, u: (2 / math.sqrt(math.pi) * apply("exp", -u * u),),
+    **dict.fromkeys(("sign", "floor", "ceil"), lambda f, u: (0,)),
+    **dict.fromkeys(("less", "less_equal"), lambda f, u, v: (0, 0)),
     "maximum": lambda f, u, v: _larger_slopes(u, v),
     "minimum": lambda f, u, v: _larger_slopes(v, u),
 }
 
-#: What a formula may call. In `latex`, %s stands for the arguments; without it they get brackets.
-FUNCTIONS = {
-    **{name: Function(name, "\\" + name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    **{
-        prefix + name: Function("arc" + name, "\\arc" + name)
-        for name in ("sin", "cos", "tan")
-        for prefix in ("a", "arc")
-    },
-    "exp": Function("exp", r"\exp"),
-    "ln": Function("log", r"\ln"),
-    "log": Function("log", r"\ln"),
-    "log2": Function("log2", r"\log_2"),
-    "log10": Function("log10", r"\log_{10}"),
-    "sqrt": Function("sqrt", r"\sqrt{%s}"),
-    "cbrt": Function("cbrt", r"\sqrt[3]{%s}"),
-    "abs": Function("absolute", r"\left|%s\right|"),
-    "sign": Function("sign", r"\operatorname{sign}"),
-    "max": Function("maximum", r"\max", 2),
-    "min": Function("minimum", r"\min", 2),
+#: For each operation that can have a kink or a jump: from its arguments, the value that is zero
+#: there, or for floor and ceil a whole number. A "select" breaks where its comparison does.
+BREAKS: dict[str, Callable[..., Node]] = {
+    **dict.fromkeys(("absolute", "sign", "sqrt", "cbrt", "floor", "ceil"), lambda u: u),
+    **dict.fromkeys(("maximum", "minimum", "less", "less_equal"), lambda u, v: u - v),
 }
 
 
-def in_order(outputs: Iterable[Node]) -> list[Node]:
+def in_order(outputs: Iterable[Node], into_branches: bool = True) -> list[Node]:
     """Every node under `outputs`, each after its arguments."""
     done: dict[Node, None] = {}
     stack = list(outputs)[::-1]
     while stack:
-        waiting = [arg for arg in stack[-1].args if arg not in done]
+        args = stack[-1].args if into_branches or stack[-1].op != "select" else ()
+        waiting = [arg for arg in args if arg not in done]
         if waiting:
             stack.extend(waiting)
         else:
@@ -224,19 +225,31 @@ def in_order(outputs: Iterable[Node]) -> list[Node]:
 def gradient(output: Node, inputs: Sequence[Node]) -> list[Node]:
     """The exact derivatives of `output`, by the chain rule from the top down (backpropagation)."""
     zero = constant(0)
-    slopes = {output: constant(1)}
-    for node in reversed(in_order([output])):
-        if node.args:
-            for arg, slope in zip(node.args, _SLOPES[node.op](node, *node.args), strict=True):
+
+    @functools.cache
+    def of(top: Node) -> list[Node]:
+        slopes = {top: constant(1)}
+        for node in reversed(in_order([top], into_branches=False)):
+            for arg, slope in local_slopes(node):
                 if arg.op != "constant":
                     slopes[arg] = slopes.get(arg, zero) + slopes[node] * slope
-    return [slopes.get(node, zero) for node in inputs]
+        return [slopes.get(node, zero) for node in inputs]
+
+    def local_slopes(node: Node) -> Iterable[tuple[Node, Node | float]]:
+        if node.op == "select":
+            # Each branch by itself: the one not taken may be NaN, and 0 × NaN is NaN too.
+            condition, *branches = node.args
+            pairs = zip(*map(of, branches), strict=True)
+            return zip(inputs, (select(condition, *pair) for pair in pairs), strict=True)
+        return zip(node.args, _SLOPES[node.op](node, *node.args), strict=True) if node.args else ()
+
+    return of(output)
 
 
 def where_defined(slope: Node, output: Node) -> Node:
     """`slope`, made NaN where `output` is undefined: 1/x alone would let a run cross log(x)."""
-    for node in in_order([output]):
-        if node.op.startswith("log"):
+    for node in in_order([output], into_branches=False):
+        if node.op.startswith("log") or node.op == "select":
             # Not `*`, which would simplify the product away.
             slope = _node("add", (slope, _node("multiply", (node, constant(0)))))
     return slope

@@ -1,6 +1,7 @@
 """A formula in LaTeX, as it was read: in the user's own order, with nothing simplified."""
 
-from sgdviz.landscapes.expression import FUNCTIONS
+from sgdviz.landscapes.functions import FUNCTIONS
+from sgdviz.landscapes.names import stem
 from sgdviz.landscapes.parser import Formula, Syntax
 
 
@@ -11,6 +12,13 @@ def number_latex(text: str) -> str:
         return digits
     power = f"10^{{{int(exponent)}}}"
     return power if digits == "1" else rf"{digits}{{\times}}{power}"
+
+
+def name_latex(name: str) -> str:
+    """x1 as x₁, and a whole word upright."""
+    letters = stem(name)
+    latex = r"\pi " if name == "pi" else rf"\mathrm{{{letters}}}" if len(letters) > 1 else letters
+    return latex if letters == name else f"{latex}_{{{name.removeprefix(letters)}}}"
 
 
 def _bracketed(latex: str) -> str:
@@ -47,7 +55,7 @@ def _latex(tree: Syntax) -> str:
         case "number":
             return number_latex(tree.text)
         case "name":
-            return r"\pi " if tree.text == "pi" else tree.text
+            return name_latex(tree.text)
         case "brackets":
             return _bracketed(_latex(tree.parts[0]))
         case "negative":
@@ -55,14 +63,17 @@ def _latex(tree: Syntax) -> str:
         case "power":
             base, exponent = tree.parts
             below = _latex(base)
-            if base.kind == "call" or (base.kind == "number" and "^" in below):
+            if base.kind in ("call", "fraction") or (base.kind == "number" and "^" in below):
                 below = _bracketed(below)
             return f"{{{below}}}^{{{_bare(exponent)}}}"
         case "call":
             name = FUNCTIONS[tree.text].latex
-            inside = ", ".join(_bare(part) for part in tree.parts)
-            return name % inside if "%s" in name else name + r"\!" + _bracketed(inside)
-        case "product":
+            values = tuple(_bare(part) for part in tree.parts)
+            return name % values if "%s" in name else name + r"\!" + _bracketed(", ".join(values))
+        case "comparison":
+            sign = {"<=": r"\le", ">=": r"\ge"}.get(tree.text, tree.text)
+            return f"{_latex(tree.parts[0])} {sign} {_latex(tree.parts[1])}"
+        case "product" | "fraction":
             return _product(tree)
     rest = zip(tree.text[1:], tree.parts[1:], strict=True)
     return _latex(tree.parts[0]) + "".join(f" {sign} {_term(part)}" for sign, part in rest)
@@ -70,7 +81,7 @@ def _latex(tree: Syntax) -> str:
 
 def formula_latex(formula: Formula) -> list[str]:
     """The definition, as in "C(x) = …", and then each example's loss if there are several."""
-    name = f"C({', '.join(formula.variables)})"
+    name = f"C({', '.join(map(name_latex, formula.variables))})"
     losses = [_latex(example) for example in formula.examples]
     if len(losses) == 1:
         return [f"{name} = {losses[0]}"]

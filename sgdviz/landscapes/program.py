@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from sgdviz.arrays import Floats, aligned
-from sgdviz.landscapes.expression import Node, in_order
+from sgdviz.landscapes.expression import Node, in_order, ufunc
 from sgdviz.landscapes.waves import LOOK_UPS
 
 _BLOCK = 2**13
@@ -16,10 +16,12 @@ _BLOCK = 2**13
 def _bound(op: str, arrays: list[Floats]) -> Callable[[], object]:
     if op in LOOK_UPS:
         return LOOK_UPS[op](*arrays)
+    if op == "select":
+        return lambda: np.copyto(arrays[-1], np.where(*arrays[:-1]))
     # Naming the output is slower, but NumPy insists on it for these two.
     if op in ("maximum", "minimum"):
-        return functools.partial(getattr(np, op), *arrays[:-1], out=arrays[-1])
-    return functools.partial(getattr(np, op), *arrays)
+        return functools.partial(ufunc(op), *arrays[:-1], out=arrays[-1])
+    return functools.partial(ufunc(op), *arrays)
 
 
 class Program:

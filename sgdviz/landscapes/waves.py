@@ -1,35 +1,23 @@
 """Quicker sines and cosines in float64, for which NumPy has no vector code.
 
-Both ways are off by about what rounding the angle costs, and get a sine and a cosine for little
-more than the price of one.
+They are off by about what rounding the angle costs, come as a pair for little more than the price
+of one, and are the same on every processor.
 """
 
 import functools
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.lib.introspect import opt_func_info
 
 from sgdviz.arrays import Floats
-from sgdviz.landscapes.expression import Node, apply, in_order, reciprocal
+from sgdviz.landscapes.expression import Node, apply, in_order
 
-_TAN_IS_FAST = any(
-    not target["current"].startswith("baseline")
-    for target in opt_func_info("^tan$", "float64").get("tan", {}).values()
-)
 _ENTRIES = 2**13
 _SPACING = 2 * np.pi / _ENTRIES
 _QUARTER = np.sin(np.arange(_ENTRIES // 4 + 1) * _SPACING)
 # Built by symmetry, so that the zeros are exact.
 _SINES = np.concatenate([_QUARTER[:-1], _QUARTER[:0:-1], -_QUARTER[:-1], -_QUARTER[:0:-1]])
 _COSINES = np.roll(_SINES, -_ENTRIES // 4)
-
-
-def by_tangent(angle: Node) -> tuple[Node, Node]:
-    """From the tangent of half the angle, which some processors compute quickly."""
-    tangent = apply("tan", angle * 0.5)
-    twice_cos_squared = 2 * reciprocal(1 + tangent * tangent)
-    return tangent * twice_cos_squared, twice_cos_squared - 1
 
 
 def by_table(angle: Node) -> tuple[Node, Node]:
@@ -67,15 +55,12 @@ LOOK_UPS: dict[str, Callable[..., Callable[[], object]]] = {
 }
 
 
-def with_quick_waves(
-    outputs: Sequence[Node],
-    waves: Callable[[Node], tuple[Node, Node]] = by_tangent if _TAN_IS_FAST else by_table,
-) -> list[Node]:
+def with_quick_waves(outputs: Sequence[Node]) -> list[Node]:
     new: dict[Node, Node] = {}
     for node in in_order(outputs):
         args = [new[arg] for arg in node.args]
         if node.op in ("sin", "cos"):
-            new[node] = waves(args[0])[node.op == "cos"]
+            new[node] = by_table(args[0])[node.op == "cos"]
         else:
             new[node] = apply(node.op, *args) if args else node
     return [new[node] for node in outputs]

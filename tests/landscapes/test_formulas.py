@@ -5,7 +5,7 @@ from sgdviz import Experiment, InputError
 from sgdviz.figures.equations import experiment_latex
 from sgdviz.landscapes.catalogue import CATALOGUE
 from sgdviz.landscapes.cost import compile_cost
-from sgdviz.landscapes.expression import FUNCTIONS
+from sgdviz.landscapes.functions import FUNCTIONS
 from sgdviz.landscapes.view import View
 from tests.formulas import by_python, finite_differences, random_formula
 
@@ -57,7 +57,6 @@ def test_a_formula_is_shown_back_in_latex():
         ("x.real", "no formula can hold"),
         ("", "empty"),
         ("(x", "closing"),
-        ("x1 + x2", "variables are x and y"),
         ("himelblau", "try himmelblau"),
     ],
 )
@@ -80,7 +79,7 @@ def test_random_formulas_have_pythons_values_and_their_finite_differences(seed):
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_every_function_has_its_derivative(name):
-    cost = compile_cost(f"{name}(x^2{', 0.25' * (FUNCTIONS[name].arguments - 1)})")
+    cost = compile_cost(f"{name}(x^2{', 0.25' * (FUNCTIONS[name].arguments - 1)}) + x")
     np.testing.assert_allclose(cost.gradient(X), finite_differences(cost.value, X), 1e-6, 1e-9)
 
 

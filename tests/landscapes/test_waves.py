@@ -3,13 +3,12 @@ import pytest
 
 from sgdviz.landscapes.expression import apply, variable
 from sgdviz.landscapes.program import Program
-from sgdviz.landscapes.waves import by_table, by_tangent, with_quick_waves
+from sgdviz.landscapes.waves import with_quick_waves
 
 
-@pytest.mark.parametrize("waves", [by_table, by_tangent])
-def test_quick_waves_are_numpys_to_within_the_angles_rounding(waves):
+def test_quick_waves_are_numpys_to_within_the_angles_rounding():
     outputs = [apply(name, variable(0)) for name in ("sin", "cos")]
-    program = Program(with_quick_waves(outputs, waves), 1)
+    program = Program(with_quick_waves(outputs), 1)
     generator = np.random.default_rng(0)
     angles = generator.normal(size=50_000) * 10 ** generator.uniform(-12, 14, 50_000)
     errors = np.abs(program(angles[None]) - [np.sin(angles), np.cos(angles)])
