@@ -16,7 +16,7 @@ from sgdviz.ui.work import check_work, compute
 
 INTROS = {
     "family": "Each follows the gradient of one example's loss.",
-    "batches": "Work is counted in example gradients, and each method gets as many as Steps says.",
+    "batches": "Work is counted in example gradients, and each method gets about as many as Steps.",
     "order": "Draw each example afresh, or deal out the whole set before any comes again.",
     "gain": "A rate for each direction, or for each centroid, against one rate for all.",
     "redundancy": "Copies add no knowledge, but the total gradient pays for every one.",
@@ -65,7 +65,7 @@ if examples := shared.page_examples(form):
             numbered.setdefault(options.value.text(key), "Automatic")
             control(options, key, Choice(options.value.knob(key).label, "0", numbered), 200)
         st.space("stretch")
-        shared.training_exports(report, training, examples)
+        shared.training_exports(report, training)
     text.tables(report)
     if view == "watch":
         st.caption(

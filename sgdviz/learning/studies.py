@@ -44,11 +44,30 @@ class Course:
     def medians(self) -> Floats:
         return np.asarray(quantiles(self.costs)[1])
 
+    @property
+    def end(self) -> float:
+        """The median at the last frame; infinite if most runs diverged."""
+        return median(self.costs[-1])
+
+    @property
+    def work(self) -> int:
+        """The single-example gradients of a whole run."""
+        return int(self.gradients[-1])
+
+    @property
+    def pass_size(self) -> int:
+        """The single-example gradients of one pass over the set."""
+        return self.trained.examples.rows * self.trained.training.copies
+
 
 def quantiles(values: Floats) -> Floats:
     """10%, 50% and 90% along the last axis. A run that diverged counts as highest."""
     known = np.where(np.isnan(values), np.inf, values)
     return np.asarray(np.quantile(known, [0.1, 0.5, 0.9], axis=-1, method="lower"))
+
+
+def median(values: Floats) -> float:
+    return float(quantiles(values)[1])
 
 
 @remembered
@@ -82,7 +101,7 @@ def _drawing(training: Training) -> Training:
 
 
 def batch_variants(training: Training, examples: Examples, size: int) -> Variants:
-    """All compute as many example gradients as `training` has steps."""
+    """All compute as many example gradients as `training` has steps, as near as steps allow."""
     single = _drawing(training).replace(batch=1)
     sweeps = max(training.steps // (examples.rows * training.copies), 1)
     gain = "matrix" if training.gain == "matrix" else "scalar"
@@ -93,7 +112,7 @@ def batch_variants(training: Training, examples: Examples, size: int) -> Variant
     }
 
 
-def at_best_rate(training: Training, examples: Examples, rates: Floats) -> Job[Training]:
+def _at_best_rate(training: Training, examples: Examples, rates: Floats) -> Job[Training]:
     """A rate that suits single examples would be unfair to a quieter gradient."""
     if not training.applies("rate"):
         return training
@@ -102,13 +121,25 @@ def at_best_rate(training: Training, examples: Examples, rates: Floats) -> Job[T
         trial = training.replace(rate=rate, runs=min(training.runs, 9))
         trained = yield from portion(learned(trial, examples), 0, 0)
         by_errors = training.kind.ranked_by_errors and trained.error_rates is not None
-        ends.append(quantiles(np.asarray(trained.error_rates if by_errors else trained.costs))[1])
+        ends.append(median(np.asarray(trained.error_rates if by_errors else trained.costs)))
     return training.replace(rate=float(rates[np.argmin(ends)]))
+
+
+def with_best_batch_rates(variants: Variants, examples: Examples) -> Job[Variants]:
+    """`batch_variants`, with a rate of their own for the mini-batch and the total gradient."""
+    tuned = dict(variants)
+    ladders = {
+        "mini-batch": np.minimum(variants["single example"].rate * 2.0 ** np.arange(5), 1e6),
+        "total gradient": 2.0 ** np.arange(-10, 4),
+    }
+    for name, rates in ladders.items():
+        tuned[name] = yield from _at_best_rate(variants[name], examples, rates)
+    return tuned
 
 
 def order_variants(training: Training) -> Variants:
     return {
-        "with replacement": training.replace(sampling="replacement"),
+        "replacement": training.replace(sampling="replacement"),
         "reshuffled epochs": training.replace(sampling="epochs"),
     }
 
@@ -133,8 +164,8 @@ def redundancy_variants(training: Training, examples: Examples) -> Variants:
     best = {"rate": 2 / (low + high), "steps": int(steps), "runs": 1, "gain": "scalar"}
     total = training.replace(sampling="total", **best, **_PLAIN)
     counts = sorted({1, round(training.copies**0.5), training.copies})
-    totals = {f"total, K = {count:,}": total.replace(copies=count) for count in counts}
-    return {"stochastic, any K": training.replace(sampling="replacement")} | totals
+    totals = {f"total (K = {count:,})": total.replace(copies=count) for count in counts}
+    return {"stochastic (any K)": training.replace(sampling="replacement")} | totals
 
 
 def gradients_needed(course: Course, accuracy: float) -> float:
@@ -149,7 +180,7 @@ def overfitting_variants(training: Training) -> Variants:
             "data", "Fresh examples need a generator; pick data such as a noisy plane."
         )
     finite = _drawing(training)
-    return {"finite": finite, "fresh": finite.replace(sampling="fresh")}
+    return {"finite set": finite, "fresh examples": finite.replace(sampling="fresh")}
 
 
 def family_variants(training: Training, examples: Examples) -> Variants:

@@ -189,11 +189,19 @@ def _blown_up(
     return blown_up
 
 
-def _runs_at_once(training: Training, model: Model) -> int:
+def run_groups(training: Training, model: Model) -> list[Ints]:
+    """The runs that go through the loop together."""
     most = _AT_ONCE // (len(model.names) * training.examples_per_step(model.examples))
     if training.sampling == "epochs":  # Each run holds a shuffle of the whole set.
         most = min(most, 16 * _AT_ONCE // (model.examples.rows * training.copies))
-    return int(np.clip(most, 1, 1024))
+    width = int(np.clip(most, 1, 1024))
+    return np.split(np.arange(training.runs), range(width, training.runs, width))
+
+
+def blank_overflows(w: Floats, examples: Examples) -> None:
+    """Write NaN over weights (…, weight, run) that are far beyond any that the data could need."""
+    far = 1e9 * (1 + np.abs(examples.inputs).max() + np.abs(examples.labels).max())
+    np.copyto(w, np.nan, where=~(np.abs(w).max(axis=-2, keepdims=True) < far))
 
 
 @remembered
@@ -205,11 +213,11 @@ def learned(training: Training, examples: Examples) -> Job[Trained]:
     if training.copies > 1 and examples.inputs.size * training.copies > _MOST_KEPT:
         message = f"copies × rows × features must be at most {_MOST_KEPT:,}; lower the copies."
         raise InputError("copies", message)
-    steps, width = spaced_steps(training.steps, FRAMES), _runs_at_once(training, model)
+    steps = spaced_steps(training.steps, FRAMES)
     watched = int(np.clip(_MOST_KEPT // (10 * FRAMES * size), 1, WATCHED))
     starts_and_ends, frames = [], []
-    for first in range(0, training.runs, width):
-        runs = np.arange(first, min(first + width, training.runs))
+    for runs in run_groups(training, model):
+        first = int(runs[0])
         recorders = [Recorder(steps[[0, -1]]), Recorder(steps, max(watched - first, 0))]
         job = record(learning_loop(training, model, runs), training.steps, recorders)
         yield from portion(job, 0.9 * first / training.runs, 0.9 * (runs[-1] + 1) / training.runs)
@@ -217,9 +225,8 @@ def learned(training: Training, examples: Examples) -> Job[Trained]:
         frames.append(recorders[1].positions)
     start, final = np.concatenate(starts_and_ends, axis=2)
     film = np.concatenate(frames, axis=2)
-    far = 1e9 * (1 + np.abs(examples.inputs).max() + np.abs(examples.labels).max())
-    for w in (final, film):
-        np.copyto(w, np.nan, where=~(np.abs(w).max(axis=-2, keepdims=True) < far))
+    blank_overflows(final, examples)
+    blank_overflows(film, examples)
     costs = yield from portion(costing(model, examples, final), 0.9, 0.95)
     lost = yield from portion(_blown_up(training, model, start, final, costs), 0.95, 0.95)
     lost |= np.isnan(costs)

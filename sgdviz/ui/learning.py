@@ -7,7 +7,7 @@ import streamlit as st
 
 from sgdviz.errors import InputError
 from sgdviz.figures.learning import exports, words
-from sgdviz.figures.report import Report
+from sgdviz.figures.learning.report import TrainingReport
 from sgdviz.knobs import Choice
 from sgdviz.learning.catalogue import MODELS, NETWORKS
 from sgdviz.learning.datasets import PENGUINS_CREDIT
@@ -53,12 +53,11 @@ def page_examples(form: Form[Training]) -> Examples | None:
         return None
 
 
-def training_exports(report: Report, training: Training, examples: Examples) -> None:
-    files: dict[str, File] = {
-        "Runs (CSV)": csv_file("runs", exports.runs_table, training, examples),
-        "Best weights (CSV)": csv_file("weights", exports.best_weights, training, examples),
-        "Python script": ("sgdviz_training.py", functools.partial(exports.script, training)),
-    }
+def training_exports(report: TrainingReport, training: Training) -> None:
+    files: dict[str, File] = {"Runs (CSV)": csv_file("runs", exports.runs_table, report)}
+    if report.weights is not None:
+        files["Weights (CSV)"] = csv_file("weights", exports.shown_weights, report)
+    files["Python script"] = ("sgdviz_training.py", functools.partial(exports.script, training))
     export_menus(report.scene, training.kind.label, report.sentence, files)
 
 
@@ -71,4 +70,4 @@ def data_note(training: Training) -> None:
 
 def introduction(training: Training, examples: Examples, words_on_view: str = "") -> str:
     opening = words_on_view or training.kind.teaches
-    return f"{opening} {words.rows_used(examples) * training.uses_table}".strip()
+    return f"{opening} {words.rows_used(examples)}" if training.uses_table else opening

@@ -37,7 +37,7 @@ def test_an_upload_is_learned_from_and_stays_with_its_visitor(visitor, new_visit
     assert "20 rows used; 1 left out" in visitor.text()
     assert "0.0% of the examples wrong" in visitor.verdict()
     assert list(visitor.table("Weights")[0])[1:] == ["<b>höhe</b>", "*width*", "bias"]
-    weights = pd.read_csv(io.BytesIO(visitor.download("Best weights (CSV)")), index_col=0)
+    weights = pd.read_csv(io.BytesIO(visitor.download("Weights (CSV)")), index_col=0)
     assert weights.index.tolist() == ["short"]
 
     other = new_visitor().open(visitor.page.url.removeprefix(visitor.url))

@@ -1,3 +1,8 @@
+import io
+
+import pandas as pd
+
+
 def test_opens_on_xor_where_noise_helps_and_the_link_holds_it(visitor, new_visitor):
     visitor.open("networks").wait_to_show(model="mlp", data="xor", beta=0.1)
     assert "Langevin beats Batch" in visitor.verdict()
@@ -13,3 +18,13 @@ def test_a_short_link_shows_the_three_cures(visitor):
     sizes = [float(row["Median ‖w‖"]) for row in visitor.table("Cures")]
     assert len(sizes) == 4
     assert sizes[0] == max(sizes)
+
+
+def test_the_exports_are_of_the_method_and_the_run_on_screen(visitor):
+    visitor.open("networks?beta=0.1&steps=300&runs=300&page.method=batch&page.run=250")
+    assert "Shown is run 250 (Batch)" in visitor.verdict()
+    weights = pd.read_csv(io.BytesIO(visitor.download("Weights (CSV)")))
+    assert list(weights) == list(visitor.table("Weights")[0])
+    assert weights.columns[0] == "Batch, run 250"
+    runs = pd.read_csv(io.BytesIO(visitor.download("Runs (CSV)")))
+    assert list(runs.method.unique()) == [row["Method"] for row in visitor.table("Methods")]

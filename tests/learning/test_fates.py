@@ -19,7 +19,7 @@ def test_the_total_gradient_diverges_beyond_one_over_the_largest_eigenvalue(part
     "link",
     [
         "model=adaline&steps=7",
-        "model=kmeans&steps=12",
+        "model=kmeans&k=1&steps=12",
         "model=mlp&data=wave&steps=4",
         "model=mlp&decay=1&steps=6",
     ],

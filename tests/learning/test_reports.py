@@ -117,10 +117,11 @@ def test_names_stay_text_in_figures_and_exports(tmp_path, monkeypatch, capsys):
     table = pd.DataFrame({"<b>$a$": range(8), "=1+1": [3, 1] * 4, "c": ["@x", "<i>"] * 4})
     training = Training(model="lvq2", data="file", k=1, steps=5, file="it's.csv")
     examples = examples_of(training, table)
-    figure = str(still(finish(learning(training, LearningOptions(), examples)).scene)["layout"])
+    report = finish(learning(training, LearningOptions(), examples))
+    figure = str(still(report.scene)["layout"])
     assert "&lt;b&gt;&#36;a" in figure
     assert "<i>" not in figure
-    saved = finish(writing_csv(finish(exports.best_weights(training, examples))))
+    saved = finish(writing_csv(finish(exports.shown_weights(report))))
     assert "'=1+1" in saved
     assert "'@x" in saved
     monkeypatch.chdir(tmp_path)

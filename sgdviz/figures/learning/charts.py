@@ -9,6 +9,7 @@ from sgdviz.analysis.intervals import wilson
 from sgdviz.arrays import Flags, Floats, Ints
 from sgdviz.figures import axes
 from sgdviz.figures.layers import Bars, Layer
+from sgdviz.figures.learning.report import measured
 from sgdviz.figures.palette import COLOURS, GREY, INK
 from sgdviz.figures.scene import LegendEntry, Panel
 from sgdviz.figures.timelines import band
@@ -50,7 +51,7 @@ def curves(
         y = axes.axis(quantity, axes.padded_span(known, log=True), log=True)
     elif y["type"] != "log":
         y = axes.axis(quantity, (0, 1.15 * known.max(initial=0) or 1))
-    ends = "; ".join(f"{s.name} {number(m[-1])}" for s, m in zip(series, medians, strict=True))
+    ends = "; ".join(f"{s.name} {measured(m[-1])}" for s, m in zip(series, medians, strict=True))
     return Panel(
         name="curves",
         title=title,
@@ -62,7 +63,7 @@ def curves(
 
 
 def final_costs(trained: Trained, run: int) -> Panel:
-    """A bar's id is the first of its runs that can be watched."""
+    """A bar's id is the first of its runs."""
     known = trained.costs[np.isfinite(trained.costs)]
     low = known.min() if known.size else 0
     # Costs that differ by a hair are one minimum, and must look like one.
@@ -78,17 +79,20 @@ def final_costs(trained: Trained, run: int) -> Panel:
         labelled=bool((np.diff(bins[shares >= 0.05]) > 1).all()),
         colours=[GREY, COLOURS[0]],
         group=(bins == places[run]).astype(np.uint8),
-        ids=[str(n) if n < trained.frames.shape[2] else "" for n in first],
+        ids=[str(n) for n in first],
     )
     across = axes.axis(
         "final cost", (low - 1.5 * width, low + (_BINS + 0.5) * width), showgrid=False, nticks=5
     )
+    summary = "Every run diverged."
+    if known.size:
+        summary = f"Final costs run from {number(low)} to {number(known.max())}."
     return Panel(
         name="histogram",
         title="Where the runs end",
-        summary=f"Final costs run from {number(low)} to {number(known.max(initial=0))}.",
+        summary=summary,
         layout=axes.layout(across, axes.share_axis(shares.max(initial=0))),
-        layers=[bars] * bool(known.size),
+        layers=[bars] if known.size else [],
         legend=[LegendEntry(f"run {run}", COLOURS[0], "■")],
     )
 

@@ -16,13 +16,14 @@ from sgdviz.learning.batches import batches
 from sgdviz.learning.boundaries import boundary
 from sgdviz.learning.networks import Network
 from sgdviz.learning.prototypes import LVQ2, KMeans, Prototypes
-from sgdviz.learning.train import Trained
+from sgdviz.learning.replay import Watched
 
 _DOTS, _RINGS, _GRID = 600, 16, 49
 
 
-def upcoming(trained: Trained, run: int) -> Job[Floats | None]:
+def upcoming(watched: Watched) -> Job[Floats | None]:
     """The examples of the run's next step, as (frame, column, example), if they are few."""
+    trained, run = watched.trained, watched.run
     training = trained.training
     if training.sampling == "total" or training.batch > _RINGS:
         return None
@@ -41,9 +42,10 @@ def _span(values: Floats) -> tuple[float, float]:
 class DataSpace:
     """`drawing` picks the picture that suits the data. Its axes are in the data's own units."""
 
-    def __init__(self, trained: Trained, run: int, current: Floats | None) -> None:
+    def __init__(self, watched: Watched, current: Floats | None) -> None:
+        trained = watched.trained
         self.model, self.examples = trained.model, trained.examples.sample(_DOTS)
-        self.at, self.path, self.current = trained.steps, trained.frames[..., run].T, current
+        self.at, self.path, self.current = trained.steps, watched.path.T, current
         count = len(self.model.titles if isinstance(self.model, KMeans) else self.examples.classes)
         first = 2 * isinstance(self.model, KMeans)  # A cluster must not pass for a class.
         self.colours = [COLOURS[(first + n) % len(COLOURS)] for n in range(count or 1)]
@@ -65,7 +67,8 @@ class DataSpace:
         named = () if isinstance(model, KMeans) else examples.classes[: len(COLOURS)]
         legend = [LegendEntry(text[:20], COLOURS[n], "●") for n, text in enumerate(named)]
         legend += parts.pop("legend", [])
-        legend += [LegendEntry("next example", INK, "○")] * (self.current is not None)
+        if self.current is not None:
+            legend.append(LegendEntry("next example", INK, "○"))
         own = parts.pop("title")
         summary = f"{own}, for {examples.rows:,} examples."
         return Panel(name=name, title=title or own, summary=summary, legend=legend, **parts)

@@ -2,26 +2,36 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from sgdviz import exports
+from sgdviz.figures.learning.report import TrainingReport
 from sgdviz.jobs import Job
-from sgdviz.learning.examples import Examples
-from sgdviz.learning.train import learned
 from sgdviz.learning.training import Training
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def runs_table(training: Training, examples: Examples) -> Job["pd.DataFrame"]:
-    trained = yield from learned(training, examples)
-    errors = {} if trained.error_rates is None else {"error_rate": trained.error_rates}
-    return exports.frame({"run": np.arange(training.runs), "cost": trained.costs, **errors})
+def runs_table(report: TrainingReport) -> Job["pd.DataFrame"]:
+    """One row for each run of every method."""
+    import pandas as pd
+
+    tables = []
+    for name, columns in report.endings.items():
+        tables.append(exports.frame({"method": name, **columns}))
+        yield len(tables) / len(report.endings)
+    return pd.concat(tables, ignore_index=True)
 
 
-def best_weights(training: Training, examples: Examples) -> Job["pd.DataFrame"]:
-    return (yield from learned(training, examples)).weights.reset_index(names="")
+def shown_weights(report: TrainingReport) -> Job["pd.DataFrame"]:
+    """The table "Weights" with all its digits. Its first heading names the run."""
+    import pandas as pd
+
+    assert report.weights is not None
+    rows, columns, values = report.weights
+    table = pd.DataFrame(values, columns=columns)
+    table.insert(0, report.tables["Weights"].header[0], rows, allow_duplicates=True)
+    yield 1
+    return table
 
 
 def script(training: Training) -> str:

@@ -2,16 +2,28 @@
 
 import dataclasses
 
-from sgdviz.figures.learning import charts, comparisons, words
+from sgdviz.causes import cause_of
+from sgdviz.figures.learning import charts, words
 from sgdviz.figures.learning.data_space import DataSpace, upcoming
+from sgdviz.figures.learning.family import family
 from sgdviz.figures.learning.options import LearningOptions
+from sgdviz.figures.learning.overfitting import overfitting
+from sgdviz.figures.learning.race import race
+from sgdviz.figures.learning.redundancy import redundancy
+from sgdviz.figures.learning.report import (
+    TrainingReport,
+    endings_of,
+    how_it_ended,
+    weights_of,
+    weights_table,
+)
 from sgdviz.figures.learning.weight_space import WeightSpace
 from sgdviz.figures.palette import COLOURS, INK
-from sgdviz.figures.report import Report
 from sgdviz.figures.scene import Scene
 from sgdviz.jobs import Job
 from sgdviz.learning import studies
 from sgdviz.learning.examples import Examples
+from sgdviz.learning.replay import watching
 from sgdviz.learning.sources import examples_of
 from sgdviz.learning.training import Training
 from sgdviz.settings import joint_link
@@ -37,14 +49,17 @@ def variants_of(
     return {training.kind.label: training}
 
 
-def _watching(training: Training, options: LearningOptions, examples: Examples) -> Job[Report]:
+def _one_training(
+    training: Training, options: LearningOptions, examples: Examples
+) -> Job[TrainingReport]:
     course = yield from studies.coursing(training, examples)
     trained = course.trained
     run = options.shown_run(trained)
-    current = yield from upcoming(trained, run)
-    columns = [[(yield from DataSpace(trained, run, current).drawing())]]
+    watched = yield from watching(trained, run)
+    current = yield from upcoming(watched)
+    columns = [[(yield from DataSpace(watched, current).drawing())]]
     if len(trained.model.names) > 1:
-        space = WeightSpace([trained], run, (options.across, options.up))
+        space = WeightSpace([watched], (options.across, options.up))
         fan, legend = yield from space.fan(current)
         trail = space.trail(space.path, trained.steps, COLOURS[6])
         columns.append([(yield from space.drawing([trail[0], *fan, trail[1]], legend))])
@@ -53,15 +68,23 @@ def _watching(training: Training, options: LearningOptions, examples: Examples) 
     )
     columns.append([costs, charts.final_costs(trained, run)])
     sentence, reason = words.what_happened(trained)
-    return Report(
+    name, weights = training.kind.label, weights_of(watched)
+    report = TrainingReport(
         scene=Scene(
             columns=columns, widths=(1.3, 1.3, 1)[-len(columns) :], clock=trained.steps, seconds=14
         ),
         sentence=sentence,
         reason=reason,
-        tables={"Weights": words.weights_table(trained, run)},
+        tables={"Weights": weights_table(weights, f"Run {run}")},
         facts=words.facts(trained),
+        cause=cause_of(trained.fates),
+        trainings={name: training},
+        endings={name: endings_of(trained)},
+        shown=name,
+        run=run,
+        weights=weights,
     )
+    return report.saying(how_it_ended(watched, f"run {run}")) if options.has_chosen_run else report
 
 
 def work_of(
@@ -73,21 +96,21 @@ def work_of(
 
 def learning(
     training: Training, options: LearningOptions, examples: Examples | None = None
-) -> Job[Report]:
+) -> Job[TrainingReport]:
     """`examples` are those of a user's table."""
     examples = examples or examples_of(training)
     variants = variants_of(training, options, examples)
     match options.view:
         case "watch":
-            report = yield from _watching(training, options, examples)
+            report = yield from _one_training(training, options, examples)
         case "family":
-            report = yield from comparisons.family(variants, examples)
+            report = yield from family(variants, examples)
         case "redundancy":
-            report = yield from comparisons.redundancy(variants, examples)
+            report = yield from redundancy(variants, examples)
         case "overfitting":
-            report = yield from comparisons.overfitting(variants, examples)
+            report = yield from overfitting(variants, examples)
         case _:
-            report = yield from comparisons.race(variants, examples, options)
+            report = yield from race(variants, examples, options)
     return dataclasses.replace(
         report,
         scene=dataclasses.replace(report.scene, shows=joint_link(training, options)),

@@ -3,7 +3,8 @@
 from typing import ClassVar
 
 from sgdviz.knobs import Choice, Number
-from sgdviz.learning.train import WATCHED, Trained
+from sgdviz.learning.train import Trained
+from sgdviz.rule import MAX_RUNS
 from sgdviz.settings import Settings, setting
 
 METHODS = {
@@ -33,13 +34,18 @@ class _Options(Settings):
     prefix: ClassVar[str] = "page."
 
     run: int = setting(
-        Number("Run shown", -1, -1, WATCHED - 1, whole=True, help="Its number, or −1 for the best.")
+        Number(
+            "Run shown", -1, -1, MAX_RUNS - 1, whole=True, help="Its number, or −1 for the best."
+        )
     )
 
+    @property
+    def has_chosen_run(self) -> bool:
+        return self.run >= 0
+
     def shown_run(self, trained: Trained) -> int:
-        """Only the first runs are kept at every frame."""
-        watched, ranking = trained.frames.shape[2], trained.ranking()
-        return min(self.run, watched - 1) if self.run >= 0 else int(ranking[ranking < watched][0])
+        """A number beyond the runs means the last."""
+        return min(self.run, trained.training.runs - 1) if self.has_chosen_run else trained.best
 
 
 class LearningOptions(_Options):
@@ -72,7 +78,7 @@ class NetworkOptions(_Options):
             0,
             0,
             1e12,
-            help="A cost. With 0: the best plus a quarter, or 0.01 if that is more.",
+            help="A cost. With 0: the best plus a quarter, at least 0.01, but below guessing.",
         )
     )
 

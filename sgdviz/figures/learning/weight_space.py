@@ -11,28 +11,29 @@ from sgdviz.figures.palette import COLOURS, CONTOUR, HIGH, INK, LOW, MUTED
 from sgdviz.figures.scene import LegendEntry, Panel
 from sgdviz.jobs import Job, portion
 from sgdviz.learning.prototypes import Prototypes
+from sgdviz.learning.replay import Watched
 from sgdviz.learning.studies import CURVE_ROWS
-from sgdviz.learning.train import Trained, costing
+from sgdviz.learning.train import costing
 
 _GRID, _LEVELS, _FAN = 49, 16, 50
 _TALL = np.array([1, 1.15])  # About the panel's shape, so that both weights have one scale.
 
 
-def _until_wild(trained: Trained, run: int) -> Floats:
+def _until_wild(watched: Watched) -> Floats:
     """A run's frames, up to where it explodes."""
-    path = trained.frames[..., run]
-    usual = 1 + np.abs(trained.examples.labels).max() + np.abs(path[0]).max()
+    path = watched.path
+    usual = 1 + np.abs(watched.trained.examples.labels).max() + np.abs(path[0]).max()
     return np.asarray(path[np.logical_and.accumulate(np.abs(path).max(axis=1) <= 30 * usual)])
 
 
 class WeightSpace:
-    """A slice through the end of the first training's run. `chosen` counts weights from 1."""
+    """A slice through the end of the first of the runs. `chosen` counts weights from 1."""
 
-    def __init__(self, trainings: Sequence[Trained], run: int, chosen: Sequence[int]) -> None:
-        trained = self.trained = trainings[0]
-        model = self.model = trained.model
-        self.path = trained.frames[..., run]
-        own = _until_wild(trained, run)
+    def __init__(self, runs: Sequence[Watched], chosen: Sequence[int]) -> None:
+        self.trained = runs[0].trained
+        model = self.model = self.trained.model
+        self.path = runs[0].path
+        own = _until_wild(runs[0])
         first = 0
         if isinstance(model, Prototypes) and model.inputs > 1:
             travel = np.ptp(own, axis=0).reshape(-1, model.inputs)[:, :2].sum(axis=1)
@@ -40,7 +41,7 @@ class WeightSpace:
         wanted = [n - 1 for n in chosen if 0 < n <= len(model.names)]
         self.pair = list(dict.fromkeys([*wanted, first, first + 1]))[:2]
         self._held = own[-1]
-        seen = np.vstack([_until_wild(each, run) for each in trainings])[:, self.pair]
+        seen = np.vstack([_until_wild(each) for each in runs])[:, self.pair]
         self._middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
         self._half = 0.85 * _TALL * max((np.ptp(seen, axis=0) / _TALL).max(), 0.5)
 
@@ -95,7 +96,9 @@ class WeightSpace:
             LegendEntry("examples", MUTED, "→"),
             LegendEntry("mean", COLOURS[5], "→"),
         ]
-        return layers, legend + [LegendEntry("next", INK, "→")] * (current is not None)
+        if current is not None:
+            legend.append(LegendEntry("next", INK, "→"))
+        return layers, legend
 
     def drawing(self, layers: Sequence[Layer], legend: Sequence[LegendEntry]) -> Job[Panel]:
         x, y = np.linspace(self._middle - self._half, self._middle + self._half, _GRID).T
@@ -115,7 +118,7 @@ class WeightSpace:
             **{"colorscale": [[0, LOW], [1, HIGH]], "showscale": False, "hoverinfo": "skip"},
         }
         names = [self.model.names[n] for n in self.pair]
-        scaled = " (standardised)" * bool((self.trained.examples.scale != 1).any())
+        scaled = " (standardised)" if (self.trained.examples.scale != 1).any() else ""
         across, up = (
             axes.axis(name + scaled, (at[0], at[-1]), showgrid=False)
             for name, at in zip(names, (x, y), strict=True)

@@ -1,0 +1,44 @@
+"""The path of any one run. Only the first runs' frames are kept, so others are run again."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdviz.arrays import Floats
+from sgdviz.engine.recording import Recorder, record
+from sgdviz.jobs import Job, portion, remembered
+from sgdviz.learning.examples import Examples
+from sgdviz.learning.train import Trained, blank_overflows, learned, learning_loop, run_groups
+from sgdviz.learning.training import Training
+
+
+@dataclass(frozen=True, eq=False)
+class Watched:
+    """One run of a training."""
+
+    trained: Trained
+    run: int
+    #: (frame, weight), at `trained.steps`.
+    path: Floats
+
+
+@remembered
+def _replaying(training: Training, examples: Examples, run: int) -> Job[Floats]:
+    trained = yield from learned(training, examples)
+    # Alone, the run would be summed in another order, and a chaotic run magnifies the last bit.
+    group = next(runs for runs in run_groups(training, trained.model) if run <= runs[-1])
+    loop = (w[:, group == run] for w in learning_loop(training, trained.model, group))
+    recorder = Recorder(trained.steps)
+    yield from record(loop, training.steps, [recorder])
+    blank_overflows(recorder.positions, examples)
+    path = recorder.positions[..., 0]
+    if np.isnan(trained.costs[run]):
+        path[-1] = np.nan
+    return path
+
+
+def watching(trained: Trained, run: int) -> Job[Watched]:
+    if run < trained.frames.shape[2]:
+        return Watched(trained, run, trained.frames[..., run])
+    path = yield from portion(_replaying(trained.training, trained.examples, run), 1, 1)
+    return Watched(trained, run, path)
