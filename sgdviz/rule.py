@@ -109,6 +109,11 @@ class Rule(_OwnSettings):
             return float(self.values()["momentum"])
         return 0.0 if self.optimizer == "sgd" else None
 
+    @property
+    def is_plain_sgd(self) -> bool:
+        """Whether each step is −ε·H and no more, as it is with a momentum of 0 too."""
+        return self.inertia == 0
+
     def temperatures(self, t: Floats | None = None) -> Floats | None:
         """T = ε·c²/(2(1 − μ)) of the injected noise."""
         if self.inertia is None:

@@ -75,7 +75,7 @@ def check_link(chance):
         seen = finish(exploring(experiment, Show.from_link(link)))
     except InputError as error:
         assert str(error).endswith(".")  # noqa: PT017
-        return
+        return False
     assert Experiment.from_link(experiment.link()) == experiment
     assert pack_scene(seen.scene)
     table = seen.tables["Outcomes"]
@@ -94,6 +94,7 @@ def check_link(chance):
             round(bars.get(row[0].split()[0], count / experiment.runs) * experiment.runs) == count
         )
     assert not re.search(r"\b(nan|inf)\b", f"{seen.sentence} {seen.reason} {table.rows}")
+    return True
 
 
 def check_page(chance):
@@ -119,6 +120,8 @@ def check_page(chance):
         report = finish(reporting(Setup.from_pairs(page, pairs)))
         assert pack_scene(report.scene)
         assert not re.search(r"\b(nan|inf)\b", f"{report.sentence} {report.reason} {report.tables}")
+        return True
+    return False
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 import io
 import json
+import os
 import socket
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -53,3 +56,11 @@ def test_an_error_is_one_line_on_standard_error(capsys, arguments, named):
 def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in refusal(capsys, "--port", str(taken.getsockname()[1]))
+
+
+def test_signs_survive_an_encoding_that_lacks_them():
+    command = [sys.executable, "-c", "from sgdviz.cli import main; main()", "run", LINK]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert b"?" not in printed
+    assert b"A *" in printed
+    assert b"-1.04" in printed

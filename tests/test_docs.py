@@ -84,4 +84,4 @@ def test_the_example_lesson_works(tmp_path):
     file = read_library(tmp_path).lessons["mine"]
     assert "{" not in file.explanation(facts_of(file.demonstration()))
     tries = ({}, links.read(file.lesson.challenge.solution))
-    assert [file.judge(facts_of(file.attempt(tried)))[0] for tried in tries] == [False, True]
+    assert [file.is_met(facts_of(file.attempt(tried))) for tried in tries] == [False, True]

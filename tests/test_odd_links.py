@@ -1,15 +1,13 @@
-import random
+"""Each check returns whether it got a picture; refusing everything must not pass."""
 
-import pytest
+import random
 
 from tests.restless import check_link, check_page
 
 
-@pytest.mark.parametrize("seed", range(80))
-def test_any_link_gives_a_sentence_or_a_picture_that_agrees_with_its_table(seed):
-    check_link(random.Random(seed))
+def test_any_link_gives_a_sentence_or_a_picture_that_agrees_with_its_table():
+    assert sum(check_link(random.Random(seed)) for seed in range(80)) >= 25
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_odd_entries_on_any_page_give_a_sentence_or_a_report(seed):
-    check_page(random.Random(seed))
+def test_odd_entries_on_any_page_give_a_sentence_or_a_report():
+    assert sum(check_page(random.Random(seed)) for seed in range(60)) >= 40

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sgdviz.analysis.film import FRAMES, PARTICLES
-from sgdviz.analysis.simulation import simulating
+from sgdviz.analysis.simulation import Result, simulating
 from sgdviz.arrays import Floats, Ints
 from sgdviz.engine.recording import Recorder, spaced_steps
 from sgdviz.errors import InputError
@@ -35,6 +35,7 @@ class Balls:
 
 @dataclass(frozen=True, eq=False)
 class Flow:
+    result: Result
     balls: Balls
     steps: Ints
     #: The first runs, as (frame, dimension, run).
@@ -106,5 +107,5 @@ def flowing(experiment: Experiment) -> Job[Flow]:
         for ball in range(len(balls.names)):
             counts[:, ball] += (held == ball).sum(axis=1)
 
-    yield from simulating(experiment, watch)
-    return Flow(balls, steps, first.positions, counts / experiment.runs)
+    result = yield from simulating(experiment, watch)
+    return Flow(result, balls, steps, first.positions, counts / experiment.runs)

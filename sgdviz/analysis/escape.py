@@ -17,6 +17,7 @@ from sgdviz.errors import InputError
 from sgdviz.experiment import Experiment
 from sgdviz.jobs import Job, portion, remembered
 from sgdviz.landscapes.landscape import Landscape
+from sgdviz.wording import number
 
 #: ΔC/T for each temperature. Run k is held at number k mod 6 of them.
 RATIOS = np.linspace(1.5, 5, 6)
@@ -54,6 +55,8 @@ class Escapes:
     #: For each temperature: the mean steps to escape (NaN if too few did), and how many did.
     means: Floats
     counts: Ints
+    #: Runs that left the well by blowing up, which is no escape.
+    diverged: int
 
 
 def _home(experiment: Experiment) -> int:
@@ -93,8 +96,13 @@ def well_of(experiment: Experiment) -> Well:
     if not (np.abs(bends) > 1e-3 * typical).all():
         message = "Kramers' law needs a rounded well and pass, with no kink; move the start."
         raise InputError("start", message)
-    if not 0 < experiment.rate * bends[0, -1] < 2:
-        message = f"Runs rest in this well only at a rate between 0 and {2 / bends[0, -1]:.3g}."
+    if not experiment.rate:
+        raise InputError("rate", "No run moves, as the rate is 0; raise the rate.")
+    if experiment.rate * bends[0, -1] >= 2:
+        message = (
+            f"Runs would diverge from this well, not escape: its stability limit is a rate of "
+            f"{number(2 / bends[0, -1])}, so lower the rate."
+        )
         raise InputError("rate", message)
     widths = np.sqrt(bends[0].prod() / -bends[1:].prod(axis=1))
     return Well(minimum, passes, barriers, -bends[1:, 0] * widths / (2 * np.pi))
@@ -109,8 +117,10 @@ def _arrivals(landscape: Landscape, well: Well) -> Floats:
     return arrivals
 
 
-def _escaping(experiment: Experiment, well: Well, runs: Ints, times: Floats) -> Iterator[Floats]:
-    """The loop for these runs. It notes in `times` the step at which each first escapes."""
+def _escaping(
+    experiment: Experiment, well: Well, runs: Ints, times: Floats, exits: Ints
+) -> Iterator[Floats]:
+    """The loop for these runs. It notes the step at which each first escapes, and to where."""
     landscape = experiment.landscape
     loudness = np.sqrt(2 * well.temperatures / experiment.rate)[runs % len(RATIOS)]
     noises = injected_noise(
@@ -125,7 +135,9 @@ def _escaping(experiment: Experiment, well: Well, runs: Ints, times: Floats) -> 
             waiting = np.flatnonzero(times[runs] > t)
             here = points[:, waiting]
             costs = np.nan_to_num(landscape.cost.value(here), nan=-np.inf)
-            times[runs[waiting[costs < arrivals[outcomes.classify_roughly(landscape, here)]]]] = t
+            places = outcomes.classify_roughly(landscape, here)
+            gone = costs < arrivals[places]
+            times[runs[waiting[gone]]], exits[runs[waiting[gone]]] = t, places[gone]
         yield points
 
 
@@ -144,8 +156,9 @@ def timing_escapes(experiment: Experiment) -> Job[Escapes]:
     """Plain SGD at the experiment's first rate, from the bottom of its start's well."""
     well, steps = well_of(experiment), spaced_steps(experiment.steps, FRAMES)
     times, recorder = np.full(experiment.runs, np.inf), Recorder(steps, PARTICLES)
+    exits = np.full(experiment.runs, well.minimum)
     for runs in chunks(experiment):
-        loop = _escaping(experiment, well, runs, times)
+        loop = _escaping(experiment, well, runs, times, exits)
         running = record(loop, experiment.steps, [] if runs[0] else [recorder])
         yield from portion(running, runs[0] / len(times), (runs[-1] + 1) / len(times))
     gone = times[: recorder.positions.shape[-1]] <= steps[:, None, None]
@@ -158,4 +171,5 @@ def timing_escapes(experiment: Experiment) -> Job[Escapes]:
         1 - np.stack(left, axis=1),
         np.array([_mean_time(group, experiment.steps) for group in groups]),
         np.array([np.isfinite(group).sum() for group in groups]),
+        int((exits == outcomes.miss(experiment.landscape, "diverged")).sum()),
     )

@@ -1,4 +1,4 @@
-"""One run, with each step split into the part the slope made and the part the noise made."""
+"""One run, with each step split into what the slope, the noise and the optimiser made of it."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -17,15 +17,17 @@ MOST_STEPS = 4000
 
 @dataclass(frozen=True, eq=False)
 class Followed:
-    """Arrays are (step, dimension). The two parts add up to the move from that step to the next."""
+    """Arrays are (step, dimension). The parts add up to the move from that step to the next."""
 
     run: int
     steps: Ints
     positions: Floats
-    #: The move that the optimiser would have made on the exact gradient.
+    #: −ε·∇C.
     gradient_part: Floats
-    #: The rest: injected noise, and the choice of examples.
+    #: −ε times the estimate's error: injected noise, and the choice of examples.
     noise_part: Floats
+    #: The rest, such as momentum's or Adam's scaling; None for plain SGD, which adds nothing.
+    optimizer_part: Floats | None
 
 
 @remembered
@@ -33,14 +35,16 @@ def following(experiment: Experiment, run: int) -> Job[Followed]:
     optimizer = experiment.make_optimizer()
     steps = spaced_steps(experiment.steps, MOST_STEPS + 1)
     rows = {step: row for row, step in enumerate(steps.tolist())}
-    parts = np.zeros((2, len(steps), experiment.dimensions))
+    parts = np.zeros((3, len(steps), experiment.dimensions))
 
     def step(h: Floats, rate: Any, watched: tuple[Floats, int, Any]) -> tuple[Floats, Any]:
         w, t, state = watched
         change, next_state = optimizer.step(h, rate, state)
         if t in rows:
-            quiet = optimizer.step(experiment.function.gradient(w), rate, state)[0]
-            parts[:, rows[t]] = -quiet[:, 0], (quiet - change)[:, 0]
+            slope = experiment.function.gradient(w)
+            parts[:, rows[t]] = np.stack([-rate * slope, rate * (slope - h), rate * h - change])[
+                ..., 0
+            ]
         return change, (w, t + 1, next_state)
 
     # The loop updates w in place, so the state can carry it along.
@@ -48,4 +52,6 @@ def following(experiment: Experiment, run: int) -> Job[Followed]:
     recorder = Recorder(steps)
     yield from record(loop(experiment, np.array([run]), watching), experiment.steps, [recorder])
     positions = without_diverged(recorder.positions, experiment.landscape.view)[..., 0]
-    return Followed(run, steps, positions, parts[0], parts[1])
+    return Followed(
+        run, steps, positions, parts[0], parts[1], None if experiment.is_plain_sgd else parts[2]
+    )

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from sgdviz.cli.printing import SPELL_OUT
 from sgdviz.errors import InputError
 
 
@@ -47,7 +48,7 @@ def command(context: click.Context, /, **options: Any) -> None:
 def main(arguments: list[str] | None = None) -> None:
     """Errors go to standard error as one sentence, with exit status 2."""
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+        stream.reconfigure(errors=SPELL_OUT)  # type: ignore[union-attr]
     try:
         command.main(arguments, prog_name="sgdviz", standalone_mode=False)
     except (InputError, click.ClickException) as error:

@@ -1,11 +1,36 @@
-"""Tables for the terminal."""
+"""Text and tables for the terminal."""
+
+import codecs
+import unicodedata
+from typing import TYPE_CHECKING
 
 import click
 
-from sgdviz.figures.scene import Table
+if TYPE_CHECKING:
+    from sgdviz.figures.scene import Table
+
+#: The error handler for output in an encoding that lacks a character, as Windows' often does.
+SPELL_OUT = "sgdviz-spell-out"
+_PLAIN = {**dict.fromkeys("−–—", "-"), **dict.fromkeys("★×·", "*"), **dict.fromkeys("“”", '"')}
+_PLAIN |= {"→": "->", "≤": "<=", "≥": ">=", "±": "+/-", "…": "...", "’": "'"}
 
 
-def print_table(table: Table) -> None:
+def _in_ascii(character: str) -> str:
+    name = unicodedata.name(character, "")
+    if name.startswith("GREEK SMALL LETTER"):
+        return name.split()[-1].lower()
+    return _PLAIN.get(character) or character.encode("ascii", "backslashreplace").decode()
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_in_ascii, error.object[error.start : error.end])), error.end
+
+
+codecs.register_error(SPELL_OUT, _spell_out)
+
+
+def print_table(table: "Table") -> None:
     rows = [table.header, *table.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:

@@ -6,8 +6,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from sgdviz.analysis import explain
 from sgdviz.analysis.film import PARTICLES, Film, Trails, filming, trailing
 from sgdviz.analysis.intervals import wilson
+from sgdviz.causes import cause_among
 from sgdviz.comparison import Comparison
 from sgdviz.figures import axes, overlays, timelines
 from sgdviz.figures.differences import Tally, comparison_facts, difference_table, judgement
@@ -167,4 +169,4 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
         reason=reason,
         tables={"Differences": difference_table(labels, results), "Outcomes": tally.table(labels)},
         facts=comparison_facts(results),
-    )
+    ).led_by(cause_among(dict(zip(labels, map(explain.fates, results), strict=True))))

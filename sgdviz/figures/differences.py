@@ -55,7 +55,7 @@ def difference_table(labels: Sequence[str], results: Sequence[Result]) -> Table:
         gap, margin = _gap(results, 0, index)
         against = f"{100 * gap:+.1f} ± {100 * margin:.1f} points".replace("-", "−")
         verdict = [against, "yes" if abs(gap) > margin else "no"] if index else ["", ""]
-        cost = number(explain.facts(result)["median_cost"], 4)
+        cost = number(explain.facts(result)["median_cost"], 4, "diverged")
         rows.append([label, percent(result.success, True), *verdict, cost])
     header = ["Variant", "In a global basin", "Against the first", "Beyond sampling error?"]
     return Table([*header, "Median final cost"], rows, COLOURS[: len(rows)])
@@ -84,7 +84,7 @@ def judgement(labels: Sequence[str], results: Sequence[Result]) -> tuple[str, st
         tie = "In every variant"
     reason = f"{tie}, {percent(results[best].success)} of runs are in a global minimum's basin."
     low, high = number(costs[lowest]), number(costs[next_lowest])
-    if low == high:
+    if low == high or not np.isfinite(costs[next_lowest]):
         return reason, ""
     return f"The median run ends lowest with {labels[lowest]}: cost {low} against {high}.", reason
 

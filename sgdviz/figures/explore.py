@@ -192,7 +192,7 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
     return Exploration(
         scene=_scene(film, key, show, trails, followed, ghost, prediction),
         sentence=sentence,
-        reason=f"{reason} {no_prediction}".strip(),
+        reason=" ".join(filter(None, [reason, no_prediction, experiment.reading])),
         cause=explain.cause(result),
         equations=experiment_latex(experiment),
         tables={"Outcomes": histogram.outcome_table(key, result, prediction)},

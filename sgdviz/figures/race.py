@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sgdviz.analysis.intervals import wilson
+from sgdviz.causes import cause_among
 from sgdviz.experiment import Experiment
 from sgdviz.exports import frame
 from sgdviz.figures import axes
+from sgdviz.figures.histogram import interval_text
 from sgdviz.figures.layers import Curve, Layer
 from sgdviz.figures.palette import COLOURS, INK, MUTED
 from sgdviz.figures.report import Report
@@ -27,8 +28,8 @@ _COLOURS = dict(
 )
 
 
-def _whole(value: float) -> str:
-    return f"{value:,.0f}" if np.isfinite(value) else "–"
+def _whole(value: float, otherwise: str = "no success") -> str:
+    return f"{value:,.0f}" if np.isfinite(value) else otherwise
 
 
 def _staircase(race: Race, racer: str) -> Layer:
@@ -69,9 +70,8 @@ def _table(race: Race, seeds: int) -> Table:
     rows = []
     for racer in race.ranking:
         count = race.arrivals(racer)
-        interval = " to ".join(percent(float(end)) for end in wilson(count, seeds))
-        prices = [_whole(race.median(racer)), _whole(race.price(racer))]
-        rows.append([RACERS[racer], percent(count / seeds), interval, *prices])
+        prices = [_whole(race.median(racer), "over the budget"), _whole(race.price(racer))]
+        rows.append([RACERS[racer], percent(count / seeds), interval_text(count, seeds), *prices])
     header = [
         "Method",
         "Found it",
@@ -92,6 +92,9 @@ def race_report(experiment: Experiment, search: Search) -> Job[Report]:
         reason = "The cost is flat, or lowest at an edge or a pole. Try another view or cost."
         return Report(scene=Scene(columns=[], shows=shows), sentence=sentence, reason=reason)
     sentence, reason = _verdict(race, experiment, seeds)
+    # Only two of the racers use the rule, so its failure does not void the race.
+    if cause := cause_among({RACERS[name]: fates for name, fates in race.fates.items()}):
+        reason = f"{cause.sentence} {cause.reason} {reason}"
     x = axes.axis("evaluations (log scale)", (1, race.budget), log=True, exponentformat="none")
     panel = Panel(
         name="race",
@@ -115,5 +118,5 @@ def race_report(experiment: Experiment, search: Search) -> Job[Report]:
 def race_times(experiment: Experiment, search: Search) -> Job["pd.DataFrame"]:
     """One row a seed: each racer's evaluations until it arrived, blank if it never did."""
     race = yield from racing(experiment, search)
-    times = {name: np.where(np.isinf(own), np.nan, own) for name, own in race.times.items()}
+    times = {RACERS[name]: np.where(np.isinf(own), np.nan, own) for name, own in race.times.items()}
     return frame({"seed": np.arange(search.seeds), **times})

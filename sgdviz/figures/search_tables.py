@@ -101,7 +101,7 @@ def found_table(found: Found, landscape: Landscape, numbers: Ints) -> Table:
 def _hessian_test(bends: Floats, flat: float) -> list[str]:
     """The eigenvalues, and what they alone can tell."""
     if np.isnan(bends).any():
-        return ["–", "no Hessian at a kink; judged by the cost around it"]
+        return ["none", "no Hessian at a kink; judged by the cost around it"]
     bends = np.where(np.abs(bends) <= max(flat, 1e-9 * np.abs(bends).max()), 0, bends)
     if not bends.all():
         verdict = "a zero cannot tell; judged by the cost around it"

@@ -60,11 +60,14 @@ def cost_panel(films: Sequence[Film], colours: Sequence[str] = (INK,)) -> Panel:
         room = 3 * max(high - low, films[0].result.landscape.relief)
         y = axes.axis("cost", axes.padded_span(everything[np.abs(everything - low) <= room]))
     sampled = any(film.experiment.is_random and film.experiment.runs > PARTICLES for film in films)
-    ends = ", ".join(f"from {number(f.costs[1, 0])} to {number(f.costs[1, -1])}" for f in films)
+    ends = ", ".join(
+        " to ".join(number(cost, otherwise="infinity") for cost in film.costs[1, [0, -1]])
+        for film in films
+    )
     return Panel(
         name="cost",
         title=f"Cost (first {PARTICLES:,} runs)" if sampled else "Cost",
-        summary=f"The median cost goes {ends}.",
+        summary=f"The median cost goes from {ends}.",
         layout=axes.layout(along.axis, y),
         layers=[
             layer

@@ -1,5 +1,6 @@
 """The little language in which a lesson quotes computed numbers and sets conditions on them."""
 
+import math
 import operator
 import re
 from collections.abc import Mapping
@@ -19,6 +20,7 @@ _SIGNS = {
 }
 _CONDITION = re.compile(rf"\s*({_NAME})\s*([<>]=?|=)=?\s*(\S+)\s*")
 _QUOTE = re.compile(rf"\{{({_NAME})(%?)\}}")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)")
 
 
 def _look_up(name: str, facts: Facts) -> float:
@@ -49,8 +51,14 @@ def read_condition(text: object) -> Condition:
     raise ValueError(f"{quoted(text)} is no condition; write one like 'success >= 0.7'")
 
 
+def can_quote(text: str, facts: Facts) -> bool:
+    """Whether every fact in the text has a number. After divergence, say, some have none."""
+    return all(math.isfinite(_look_up(name, facts)) for name, _ in _QUOTE.findall(text))
+
+
 def with_numbers(text: str, facts: Facts) -> str:
-    """
+    """A sentence that would quote a fact with no number is left out.
+
     >>> with_numbers("{success%} of {runs} runs", {"success": 0.372, "runs": 2048})
     '37% of 2,048 runs'
     """
@@ -60,4 +68,5 @@ def with_numbers(text: str, facts: Facts) -> str:
         is_count = value.is_integer() and 0 <= value < 1e9
         return percent(value) if match[2] else f"{value:,.0f}" if is_count else number(value)
 
-    return _QUOTE.sub(fill, text)
+    sentences = (each for each in _SENTENCE_END.split(text) if can_quote(each, facts))
+    return _QUOTE.sub(fill, "".join(sentences)).strip()

@@ -7,8 +7,10 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstraints
 
 from sgdviz import links
+from sgdviz.causes import told
 from sgdviz.errors import InputError, quoted
-from sgdviz.lessons.facts import Condition, Facts, read_condition, with_numbers
+from sgdviz.figures.report import Report
+from sgdviz.lessons.facts import Condition, Facts, can_quote, read_condition, with_numbers
 from sgdviz.lessons.setups import PAGES, Setup
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -108,12 +110,21 @@ class LessonFile:
         with self._blaming("explanation"):
             return with_numbers(self.lesson.explanation, facts)
 
-    def judge(self, facts: Facts) -> tuple[bool, str]:
-        """Whether the challenge is met, and its status line."""
+    def is_met(self, facts: Facts) -> bool:
         with self._blaming("challenge.met_when"):
             verdicts = [condition.holds(facts) for condition in self.lesson.challenge.met_when]
+        return all(verdicts)
+
+    def status(self, facts: Facts, report: Report) -> str:
+        """How near the student is. Where the lesson's own line falls short, the page speaks."""
+        line = self.lesson.challenge.status
         with self._blaming("challenge.status"):
-            return all(verdicts), with_numbers(self.lesson.challenge.status, facts)
+            filled, is_whole = with_numbers(line, facts), can_quote(line, facts)
+        if line and is_whole:
+            return " ".join(told(report.cause, filled)).strip()
+        if report.cause and report.cause.is_decisive:
+            filled = ""
+        return f"{filled} {report.sentence} {report.reason}".strip()
 
 
 def fault(file: str, field: str, reason: str) -> InputError:

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sgdviz.analysis import explain, outcomes
 from sgdviz.analysis.runs import loop
 from sgdviz.arrays import Floats
-from sgdviz.engine.recording import record
+from sgdviz.causes import Fates
+from sgdviz.engine.recording import Recorder, record
 from sgdviz.experiment import Experiment
 from sgdviz.jobs import Job, portion, remembered
 from sgdviz.landscapes.landscape import Landscape
@@ -42,6 +44,8 @@ class Race:
     target: float
     #: For each racer and seed, the evaluations until it arrived; infinite if it never did.
     times: Mapping[str, Floats]
+    #: What became of the seeds that failed, for the racers that use the experiment's rule.
+    fates: Mapping[str, Fates]
 
     def spent(self, racer: str) -> Floats:
         """A seed that never arrived is charged the whole budget."""
@@ -106,7 +110,9 @@ def _with_noise(experiment: Experiment, budget: int) -> Experiment:
     return experiment.replace(beta=f"{beta:.2g}", alpha=f"{5 / budget:.2g}", noise="exponential")
 
 
-def _engine_times(experiment: Experiment, seeds: int, budget: int, target: float) -> Job[Floats]:
+def _engine_times(
+    experiment: Experiment, seeds: int, budget: int, target: float
+) -> Job[tuple[Floats, Fates]]:
     """The experiment's own rule. Step t is evaluation t + 1, and sees all of the cost."""
     rule = experiment.replace(steps=budget - 1, runs=seeds, sampling="total")
     view, cost, times = View(rule.view), rule.function, np.full(seeds, np.inf)
@@ -123,28 +129,33 @@ def _engine_times(experiment: Experiment, seeds: int, budget: int, target: float
                 np.minimum(times, firsts, out=times)
             yield w
 
-    yield from record(judged(), rule.steps, [])
-    return times
+    last = Recorder(np.array([rule.steps]))
+    yield from record(judged(), rule.steps, [last])
+    ends = outcomes.classify_roughly(rule.landscape, last.positions[0])[np.isinf(times)]
+    lost = (
+        int((ends == outcomes.miss(rule.landscape, kind)).sum()) for kind in ("diverged", "outside")
+    )
+    return times, explain.fates_of(rule, *lost)
 
 
 def racing(experiment: Experiment, search: Search) -> Job[Race]:
     """Nobody races if the view holds no global minimum."""
     seeds, budget, target = search.seeds, search.budget, finish_line(experiment.landscape)
     if target is None:
-        return Race(budget, experiment, np.nan, {})
+        return Race(budget, experiment, np.nan, {}, {})
     if search.starts == "random":
         experiment = experiment.replace(start="random")
     rules = {"langevin": _with_noise(experiment, budget), "plain": experiment.replace(beta=0)}
     # Most racers have no use for the rule, so a change of rate or noise need not run them again.
     kept = ("cost", "parameters", "view", "start", "seed")
     ground = Experiment(**{name: getattr(experiment, name) for name in kept})
-    times = {}
+    times, fates = {}, {}
     for k, name in enumerate(RACERS):
-        if name in OUTSIDERS:
-            job = outsider_times(name, ground, seeds, budget, target)
-        elif name in METHODS:
-            job = _walk_times(name, ground, seeds, budget, target)
+        part = (k / len(RACERS), (k + 1) / len(RACERS))
+        if name in rules:
+            runs = _engine_times(rules[name], seeds, budget, target)
+            times[name], fates[name] = yield from portion(runs, *part)
         else:
-            job = _engine_times(rules[name], seeds, budget, target)
-        times[name] = yield from portion(job, k / len(RACERS), (k + 1) / len(RACERS))
-    return Race(budget, rules["langevin"], target, times)
+            timing = outsider_times if name in OUTSIDERS else _walk_times
+            times[name] = yield from portion(timing(name, ground, seeds, budget, target), *part)
+    return Race(budget, rules["langevin"], target, times, fates)

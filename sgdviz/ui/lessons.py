@@ -82,9 +82,9 @@ def challenge(file: LessonFile, address: Address) -> None:
                 apply = functools.partial(_change, file, address, key)
                 widget(address, ATTEMPT + key, settings.knob(name), settings.text(name), apply, 220)
     report = _report(setup)
-    is_met, status = file.judge(setup.facts(report))
-    sentence, tone = ("Challenge met.", "good") if is_met else ("Not yet.", "")
-    text.verdict(sentence, status or report.sentence, tone)
+    facts = setup.facts(report)
+    sentence, tone = ("Challenge met.", "good") if file.is_met(facts) else ("Not yet.", "")
+    text.verdict(sentence, file.status(facts, report), tone)
     with st.container(key="lesson-picture"):
         player(report.scene, "lesson-challenge")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sgdviz import Experiment, InputError, simulate
+from sgdviz import Experiment, InputError, Training, predict, simulate, train
 from sgdviz.analysis import explain
 from sgdviz.analysis.film import filming
 from sgdviz.analysis.follow import following
@@ -121,10 +121,36 @@ def test_a_followed_step_is_its_gradient_part_plus_its_noise_part():
     np.testing.assert_allclose(followed.noise_part[:-1], path[1:] - 0.8 * path[:-1], atol=1e-12)
 
 
-def test_memory_does_not_grow_with_runs_times_steps():
+def test_each_step_is_split_into_gradient_noise_and_momentum():
+    settings = dict(cost="x^2", start=1, rate=0.1, steps=3, optimizer="momentum", momentum=0.5)
+    followed = finish(following(Experiment(**settings), 0))
+    # By hand: the velocities are 2, 2.6 and 2.38, and the positions 1, 0.8 and 0.54.
+    np.testing.assert_allclose(followed.gradient_part[:3, 0], [-0.2, -0.16, -0.108])
+    np.testing.assert_allclose(followed.optimizer_part[:3, 0], [0, -0.1, -0.13])
+    assert not followed.noise_part.any()
+
+
+def test_memory_does_not_grow_with_runs_times_steps_and_none_is_kept():
     experiment = Experiment(cost="bowl", runs=4000, steps=5000)
     tracemalloc.start()
-    finish(filming(experiment))
-    peak = tracemalloc.get_traced_memory()[1]
+    for beta in (1, 1, 2):
+        finish(filming(experiment.replace(beta=beta)))
+        simulate(experiment)
+    kept, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 8 * experiment.work / 5
+    assert kept < 3 * 2**20
+
+
+def test_a_result_that_is_changed_does_not_spoil_the_next():
+    experiment, training = Experiment(cost="double-well", steps=50), Training(runs=2, steps=9)
+    chance, cost = predict(experiment).shares.copy(), train(training).cost
+    predict(experiment).shares[:] = 0
+    train(training).costs[:] = 0
+    assert (predict(experiment).shares == chance).all()
+    assert train(training).cost == cost > 0
+
+
+def test_another_cost_does_not_inherit_single_precision():
+    far = dict(cost="(x-1000000)^2", view=(999_990, 1_000_010), start=999_995, rate=0.01, beta=0)
+    assert simulate(Experiment().replace(**far)).final[0, 0] == pytest.approx(1e6, abs=1e-6)

@@ -36,6 +36,6 @@ def test_the_stated_answer_is_what_the_engine_gives(name):
 def test_the_challenge_can_be_met_but_is_not_met_at_the_start(name):
     file = COURSE.lessons[name]
     solution = links.read(file.lesson.challenge.solution)
-    at_start, solved = (file.judge(facts_of(file.attempt(tried))) for tried in ({}, solution))
-    assert not at_start[0], at_start
-    assert solved[0], solved
+    at_start, solved = (file.is_met(facts_of(file.attempt(tried))) for tried in ({}, solution))
+    assert not at_start
+    assert solved

@@ -68,7 +68,7 @@ def test_an_answer_that_the_engine_contradicts_is_never_taught(tmp_path):
     with pytest.raises(InputError, match=r"prediction\.because: .* median_cost = 0\.01"):
         file.explanation({"median_cost": 0.01})
     with pytest.raises(InputError, match=r"challenge\.met_when: 'median_cost' is not among"):
-        file.judge({"success": 1})
+        file.is_met({"success": 1})
 
 
 def test_only_the_challenges_controls_count(tmp_path):

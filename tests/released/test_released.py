@@ -65,4 +65,4 @@ def test_a_format_1_lesson_still_runs(name):
     file = read_library(HERE / "lessons").lessons[name]
     assert "{" not in file.explanation(facts_of(file.demonstration()))
     tries = ({}, links.read(file.lesson.challenge.solution))
-    assert [file.judge(facts_of(file.attempt(tried)))[0] for tried in tries] == [False, True]
+    assert [file.is_met(facts_of(file.attempt(tried))) for tried in tries] == [False, True]

@@ -8,6 +8,7 @@ from sgdviz.analysis import explain
 from sgdviz.analysis.equilibrium import critical_depth
 from sgdviz.analysis.film import Film, filming
 from sgdviz.analysis.temperature import last_applied, temperatures
+from sgdviz.causes import cause_among
 from sgdviz.engine.schedules import COOLINGS
 from sgdviz.errors import InputError
 from sgdviz.experiment import Experiment
@@ -85,7 +86,7 @@ def report(experiment: Experiment) -> Job[Report]:
     reason = ""
     if slow.settled.mean() < fast.settled.mean() / 2:
         reason = "Logarithmic cooling is so slow that its runs are still hot. "
-    if equilibrium and not equilibrium.is_lower_beyond and not slow.counts[-1]:
+    if equilibrium and not equilibrium.is_lower_beyond and not slow.count("diverged"):
         reason += _promise(experiment)
     facts = {name: explain.facts(film.result) for name, film in zip(COOLINGS, films, strict=True)}
     shown = ("success", "settled", "outside", "diverged")
@@ -93,6 +94,7 @@ def report(experiment: Experiment) -> Job[Report]:
         [COOLINGS[n].label, *(percent(own[k], True) for k in shown)] for n, own in facts.items()
     ]
     header = ["Cooling", "In a global basin", "At rest", "Beyond the view", "Diverged"]
+    fates = {f"{film.experiment.noise} cooling": explain.fates(film.result) for film in films}
     laws = [r"c_t = \beta\,e^{-\alpha t}", r"\text{or}\;\; c_t = \beta/\sqrt{\log(e + \alpha t)}"]
     return Report(
         scene=Scene(columns=[grounds, charts], clock=steps),
@@ -102,4 +104,4 @@ def report(experiment: Experiment) -> Job[Report]:
         equations=[*cost_latex(experiment), *laws],
         tables={"Coolings": Table(header, rows, _COLOURS)},
         facts={f"{name}_{fact}": own[fact] for name, own in facts.items() for fact in shown},
-    )
+    ).led_by(cause_among(fates))

@@ -117,7 +117,7 @@ def _table(film: Film, key: Key) -> Table:
     rows = [
         [
             *cells,
-            *(number(values[group.minimum], 2) for values in columns.values()),
+            *(number(values[group.minimum], 2, "not rounded") for values in columns.values()),
             percent(film.result.counts[group.minimum] / experiment.runs, True),
             histogram.interval_text(film.result.counts[group.minimum], experiment.runs),
         ]
@@ -159,4 +159,4 @@ def report(experiment: Experiment) -> Job[Report]:
         facts=explain.facts(film.result)
         | {"upset": bool(upset)}
         | {f"because_{name}": cause == name for name in ("wide", "quiet", "frozen")},
-    )
+    ).led_by(explain.cause(film.result))

@@ -8,6 +8,7 @@ from sgdviz.analysis.escape import RATIOS, Escapes, timing_escapes
 from sgdviz.analysis.intervals import Z95
 from sgdviz.analysis.outcomes import outcome_count
 from sgdviz.arrays import Floats
+from sgdviz.causes import Fates, cause_of
 from sgdviz.experiment import Experiment
 from sgdviz.figures import axes, overlays
 from sgdviz.figures.annealing import panels
@@ -84,7 +85,8 @@ def _table(escapes: Escapes, rate: float, law: Floats) -> Table:
     heat = escapes.well.temperatures
     values = zip(heat, RATIOS, np.sqrt(2 * heat / rate), escapes.means, law, strict=True)
     rows = [
-        [*map(number, row), f"{count:,}"] for row, count in zip(values, escapes.counts, strict=True)
+        [*(number(value, otherwise="too few to time") for value in row), f"{count:,}"]
+        for row, count in zip(values, escapes.counts, strict=True)
     ]
     header = ["T", "ΔC/T", "Noise β", "Measured steps", "Kramers' steps", "Runs that escaped"]
     return Table(header, rows, _HOT_TO_COLD)
@@ -134,4 +136,4 @@ def report(experiment: Experiment) -> Job[Report]:
             **{"hot_steps": escapes.means[0], "cold_steps": escapes.means[-1]},
             **{"hot_kramers": law[0], "cold_kramers": law[-1]},
         },
-    )
+    ).led_by(cause_of(Fates(runs=experiment.runs, diverged=escapes.diverged)))

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from sgdviz.analysis import explain
 from sgdviz.analysis.balls import HILL, MINIMUM, Balls, Flow, drained, flowing
 from sgdviz.analysis.film import PATHS
 from sgdviz.analysis.runs import replay
@@ -138,4 +139,4 @@ def report(experiment: Experiment) -> Job[Report]:
         equations=experiment_latex(experiment),
         tables={"Balls": _table(flow, experiment.landscape.view.width.min())},
         facts=facts,
-    )
+    ).led_by(explain.cause(flow.result))

@@ -117,12 +117,12 @@ def report(experiment: Experiment) -> Job[Report]:
     film = yield from portion(filming(experiment), 0, 0.9)
     equilibrium, reason = yield from portion(panels.equilibrium_or_reason(film), 0.9, 1)
     key, spread = Key(film.result.landscape, film.result.counts), panels.run_spread(film)
-    sentence, facts = explain.summary(film.result)[0], explain.facts(film.result)
+    sentence, facts = "", explain.facts(film.result)
     captions: list[str] = []
     if equilibrium:
         overlaps, heat = _overlaps(film, spread, equilibrium), equilibrium.temperatures
         captions = [
-            f"T = {number(t, 2)}, overlap {percent(overlap)}" if overlap >= 0 else "too hot to hold"
+            f"T = {number(t, 2)}, overlap {percent(overlap)}" if overlap >= 0 else "no equilibrium"
             for t, overlap in zip(heat, overlaps.round(2), strict=True)
         ]
         expected = panels.in_global(film, equilibrium.shares)[-1]
@@ -140,6 +140,8 @@ def report(experiment: Experiment) -> Job[Report]:
                 f"{percent(round(expected, 3))}."
             )
             reason = _why(film, equilibrium, overlaps)
+    if not sentence:
+        sentence = f"{percent(film.result.success)} of runs ended in a global basin."
     beside = _history_panel if experiment.dimensions == 1 else _marginals_panel
     columns = [
         [panels.ground_panel(film, key, equilibrium)],
@@ -152,4 +154,4 @@ def report(experiment: Experiment) -> Job[Report]:
         equations=experiment_latex(experiment),
         tables={"Outcomes": histogram.outcome_table(key, film.result)},
         facts=facts,
-    )
+    ).led_by(explain.cause(film.result))

@@ -101,4 +101,4 @@ def report(experiment: Experiment) -> Job[Report]:
             "temperature": expected[-1],
             "measured_temperature": measured[-1],
         },
-    )
+    ).led_by(explain.cause(film.result))
