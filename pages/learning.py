@@ -16,7 +16,7 @@ from sgdviz.ui.work import check_work, compute
 
 INTROS = {
     "family": "Each follows the gradient of one example's loss.",
-    "batches": "Work is counted in example gradients, and each method gets about as many as Steps.",
+    "batches": "Work is counted in example gradients: one for each example that a step uses.",
     "order": "Draw each example afresh, or deal out the whole set before any comes again.",
     "gain": "A rate for each direction, or for each centroid, against one rate for all.",
     "redundancy": "Copies add no knowledge, but the total gradient pays for every one.",

@@ -19,7 +19,7 @@ from sgdviz.learning import studies
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.replay import watching
 from sgdviz.learning.train import Trained
-from sgdviz.wording import count_of, listed, percent
+from sgdviz.wording import listed, percent
 
 
 def _with_mistakes(label: str, trained: Trained) -> str:
@@ -45,7 +45,8 @@ def family(variants: studies.Variants, examples: Examples) -> Job[TrainingReport
         endings[label] = endings_of(trained, moved=moved)
         if motion == 0:
             resting.append(_with_mistakes(label, trained))
-    last = count_of(int(trained.steps[-1] - trained.steps[-2]), "step")
+    stretch = trained.steps[-1] - trained.steps[-2]
+    last = "step" if stretch == 1 else f"{stretch:,} steps"
     cost = median_heading("cost", course.costs.shape[1], trained.training.runs)
     who = listed(resting) if resting else "none of the four"
     ring = "" if current is None else " (the ring)"

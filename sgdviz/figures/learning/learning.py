@@ -15,7 +15,6 @@ from sgdviz.figures.learning.report import (
     endings_of,
     how_it_ended,
     weights_of,
-    weights_table,
 )
 from sgdviz.figures.learning.weight_space import WeightSpace
 from sgdviz.figures.palette import COLOURS, INK
@@ -68,23 +67,27 @@ def _one_training(
     )
     columns.append([costs, charts.final_costs(trained, run)])
     sentence, reason = words.what_happened(trained)
-    name, weights = training.kind.label, weights_of(watched)
-    report = TrainingReport(
+    cause = cause_of(trained.fates)
+    if options.has_chosen_run:
+        # A cause leads. With none the best run comes last, as the reason goes on about it.
+        chosen = how_it_ended(watched, f"run {run}")
+        sentence = f"{sentence} {chosen}" if cause else f"{chosen} {sentence}"
+    name = training.kind.label
+    return TrainingReport(
         scene=Scene(
             columns=columns, widths=(1.3, 1.3, 1)[-len(columns) :], clock=trained.steps, seconds=14
         ),
         sentence=sentence,
         reason=reason,
-        tables={"Weights": weights_table(weights, f"Run {run}")},
+        tables={"Weights": words.weights_table(trained, run)},
         facts=words.facts(trained),
-        cause=cause_of(trained.fates),
+        cause=cause,
         trainings={name: training},
         endings={name: endings_of(trained)},
         shown=name,
         run=run,
-        weights=weights,
+        weights=weights_of(watched),
     )
-    return report.saying(how_it_ended(watched, f"run {run}")) if options.has_chosen_run else report
 
 
 def work_of(

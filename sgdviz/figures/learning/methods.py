@@ -26,6 +26,7 @@ from sgdviz.jobs import Job
 from sgdviz.learning.replay import Watched
 from sgdviz.learning.studies import median
 from sgdviz.learning.train import Trained
+from sgdviz.learning.training import Training
 from sgdviz.wording import count_of, interval, number, percent
 
 
@@ -66,6 +67,12 @@ def _verdict(courses: Courses, hits: dict[str, Flags], labels: dict[str, str]) -
     if share < 1:
         verdict += f" Incremental had {percent(share)} of the others' work."
     return verdict
+
+
+def _mend(training: Training) -> str:
+    if training.model == "mlp" and not training.spread:
+        return "Units that all start at 0 stay alike; raise the first weights."
+    return "Try another rate, more steps or more units."
 
 
 def _row(label: str, costs: Floats, hits: Flags, work: int) -> list[str]:
@@ -113,11 +120,8 @@ def methods(courses: Courses, watched: Watched, options: NetworkOptions) -> Job[
     if lowest < goal:
         reason = _verdict(courses, hits, labels)
     else:
-        reason = (
-            f"No run ends below {number(goal)}, and the lowest cost is {measured(lowest)}; "
-            "try another rate, more steps or more units."
-        )
-    weights = weights_of(watched)
+        reason = f"No run ends below {number(goal)}, and the lowest cost is {measured(lowest)}. "
+        reason += _mend(training)
     return TrainingReport(
         scene=Scene(
             columns=[[picture], [bars, charts.curves("Cost", "cost", series, charts.WORK)]],
@@ -128,7 +132,7 @@ def methods(courses: Courses, watched: Watched, options: NetworkOptions) -> Job[
         reason=reason,
         tables={
             "Methods": Table(header, rows, COLOURS[:4]),
-            "Weights": weights_table(weights, title),
+            "Weights": weights_table(watched, title),
         },
         facts={f"success_{name}": float(hits[name].mean()) for name in hits} | {"goal": goal},
         trainings={labels[name]: course.trained.training for name, course in courses.items()},
@@ -136,5 +140,5 @@ def methods(courses: Courses, watched: Watched, options: NetworkOptions) -> Job[
         endings={labels[name]: {**endings[name], "success": hits[name]} for name in courses},
         shown=shown,
         run=watched.run,
-        weights=weights,
+        weights=weights_of(watched),
     ).led_by(cause_among(fates))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sgdviz.arrays import Floats
 from sgdviz.causes import Cause, cause_among
+from sgdviz.figures.learning import words
 from sgdviz.figures.report import Report
 from sgdviz.figures.scene import Table
 from sgdviz.learning.model import Weights
@@ -87,11 +88,7 @@ def weights_of(watched: Watched) -> Weights:
     return watched.trained.model.described(watched.trained.final[watched.run])
 
 
-def weights_table(weights: Weights, title: str) -> Table:
-    has_diverged = np.isnan(weights.values).all()
-    missing = "diverged" if has_diverged else ""  # No input leads to a network's bias.
-    rows = [
-        [name, *(number(value, 5, otherwise=missing) for value in values)]
-        for name, values in zip(weights.rows, weights.values, strict=True)
-    ]
-    return Table([title, *weights.columns], rows)
+def weights_table(watched: Watched, title: str) -> Table:
+    """`title` heads the first column, and says whose weights these are."""
+    table = words.weights_table(watched.trained, watched.run)
+    return table._replace(header=[title, *table.header[1:]])

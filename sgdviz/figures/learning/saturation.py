@@ -82,7 +82,6 @@ def saturation(courses: Courses, watched: Watched, options: NetworkOptions) -> J
         median_heading("cost", course.costs.shape[1], training.runs),
     ]
     fates = {CURES[name].lower(): course.trained.fates for name, course in courses.items()}
-    weights = weights_of(watched)
     return TrainingReport(
         scene=Scene(
             columns=[[picture], [charts.curves("Size of the weights", "‖w‖", series)]], clock=steps
@@ -91,12 +90,12 @@ def saturation(courses: Courses, watched: Watched, options: NetworkOptions) -> J
         reason=_reason(courses["none"].trained, growths),
         tables={
             "Cures": Table(header, rows, COLOURS[:4]),
-            "Weights": weights_table(weights, title),
+            "Weights": weights_table(watched, title),
         },
         facts=facts,
         trainings={CURES[name]: course.trained.training for name, course in courses.items()},
         endings=endings,
         shown=shown,
         run=watched.run,
-        weights=weights,
+        weights=weights_of(watched),
     ).led_by(cause_among(fates))
