@@ -60,7 +60,11 @@ def odd_link(chance):
     pairs = {"cost": damaged(chance, cost) if chance.random() < 0.15 else cost}
     keys = sorted(Experiment.knobs().keys() - {"cost", "runs", "steps"})
     for key in chance.sample(keys, chance.randrange(4)):
-        pairs[key] = odd_value(chance, Experiment.knobs()[key])
+        entry = {key: odd_value(chance, Experiment.knobs()[key])}
+        with contextlib.suppress(InputError):
+            # Most refused entries are dropped, so that the rest of the link gets tried.
+            if chance.random() < 0.15 or Experiment.from_pairs(pairs | entry):
+                pairs |= entry
     for key in chance.sample(sorted(Show.knobs()), chance.randrange(3)):
         pairs[Show.prefix + key] = "1"
     link = links.write(pairs | {"runs": chance.choice("1279"), "steps": chance.choice(["1", "40"])})

@@ -87,7 +87,7 @@ def test_a_challenge_never_quotes_a_missing_number(name):
                 report = finish(reporting(setup))
             except InputError:
                 continue
-            status = file.status(setup.facts(report), report)
+            status = file.status(file.facts(setup, report), report)
             assert status
             assert not NO_NUMBER.search(status), status
             assert not report.cause or report.cause.sentence in status

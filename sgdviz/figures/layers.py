@@ -17,6 +17,8 @@ from sgdviz.figures.palette import INK, PAPER
 from sgdviz.wording import percent
 
 Trace = dict[str, Any]
+#: Plotly hides what lies exactly on a surface, so traces float this part of its height above it.
+_LIFT = 0.025
 
 
 def plain(text: str) -> str:
@@ -46,7 +48,10 @@ class Layer:
     def _scatter(self, x: Any, y: Any, z: Any = None, **style: Any) -> Trace:
         trace = {"x": x, "y": y, "opacity": self.opacity, "hoverinfo": "skip", **style}
         if z is not None:
-            return {"type": "scatter3d", "z": z, **trace}
+            solid = {"type": "scatter3d", "z": z + _LIFT, "opacity": 1}
+            if "line" in style:  # WebGL's lines come out far thinner than SVG's.
+                solid["line"] = style["line"] | {"width": 4 * style["line"]["width"]}
+            return trace | solid
         return {"type": "scatter", "xaxis": self.axes[0], "yaxis": self.axes[1], **trace}
 
 
@@ -241,7 +246,8 @@ class Marks(Layer):
         x, colours = _last(self.x), self._item_colours(_last(self.x).size)
         symbols = list(self.symbols) or ["circle"] * len(x)
         if self.z is not None:  # Plotly has few symbols in three dimensions.
-            symbols = ["diamond" if symbol == "star" else "circle" for symbol in symbols]
+            solid = {"star": "diamond", "circle-open": "circle-open", "x": "x"}
+            symbols = [solid.get(symbol, "circle") for symbol in symbols]
         sizes = [self.size * {"star": 3.2, "": 0}.get(symbol, 2) for symbol in symbols]
         marker = {
             "symbol": [symbol or "circle" for symbol in symbols],
@@ -252,6 +258,6 @@ class Marks(Layer):
         }
         text = {
             "text": [plain(label) for label in self.labels],
-            "textposition": "bottom center" if self.below else "top center",
+            "textposition": "bottom center" if self.below and self.z is None else "top center",
         }
         return [self._scatter(x, _last(self.y), self.z, mode="markers+text", marker=marker, **text)]

@@ -36,6 +36,10 @@ class Condition(NamedTuple):
     sign: str
     bound: float | str
 
+    @property
+    def names(self) -> list[str]:
+        return [part for part in (self.fact, self.bound) if isinstance(part, str)]
+
     def holds(self, facts: Facts) -> bool:
         bound = _look_up(self.bound, facts) if isinstance(self.bound, str) else self.bound
         return bool(_SIGNS[self.sign](_look_up(self.fact, facts), bound))
@@ -51,9 +55,13 @@ def read_condition(text: object) -> Condition:
     raise ValueError(f"{quoted(text)} is no condition; write one like 'success >= 0.7'")
 
 
+def names_in(text: str) -> list[str]:
+    return [name for name, _ in _QUOTE.findall(text)]
+
+
 def can_quote(text: str, facts: Facts) -> bool:
     """Whether every fact in the text has a number. After divergence, say, some have none."""
-    return all(math.isfinite(_look_up(name, facts)) for name, _ in _QUOTE.findall(text))
+    return all(math.isfinite(_look_up(name, facts)) for name in names_in(text))
 
 
 def with_numbers(text: str, facts: Facts) -> str:

@@ -1,6 +1,7 @@
 """What a lesson file holds. docs/teaching.md describes the format."""
 
 import contextlib
+import math
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
@@ -10,7 +11,7 @@ from sgdviz import links
 from sgdviz.causes import told
 from sgdviz.errors import InputError, quoted
 from sgdviz.figures.report import Report
-from sgdviz.lessons.facts import Condition, Facts, can_quote, read_condition, with_numbers
+from sgdviz.lessons.facts import Condition, Facts, can_quote, names_in, read_condition, with_numbers
 from sgdviz.lessons.setups import PAGES, Setup
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -109,6 +110,14 @@ class LessonFile:
                     raise ValueError(f"does not hold, as the experiment gives {found}")
         with self._blaming("explanation"):
             return with_numbers(self.lesson.explanation, facts)
+
+    def facts(self, attempt: Setup, report: Report) -> Facts:
+        """Those of an attempt. One that a student's change has taken away has no number."""
+        if attempt == self.attempt({}):  # A name that is unknown at the start is the author's slip.
+            return attempt.facts(report)
+        task = self.lesson.challenge
+        names = [name for each in task.met_when for name in each.names] + names_in(task.status)
+        return dict.fromkeys(names, math.nan) | dict(attempt.facts(report))
 
     def is_met(self, facts: Facts) -> bool:
         with self._blaming("challenge.met_when"):

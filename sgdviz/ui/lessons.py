@@ -82,7 +82,7 @@ def challenge(file: LessonFile, address: Address) -> None:
                 apply = functools.partial(_change, file, address, key)
                 widget(address, ATTEMPT + key, settings.knob(name), settings.text(name), apply, 220)
     report = _report(setup)
-    facts = setup.facts(report)
+    facts = file.facts(setup, report)
     sentence, tone = ("Challenge met.", "good") if file.is_met(facts) else ("Not yet.", "")
     text.verdict(sentence, file.status(facts, report), tone)
     with st.container(key="lesson-picture"):

@@ -81,7 +81,7 @@ def test_the_finish_line_lies_below_the_next_best_minimum():
 
 def test_failures_are_charged_the_whole_budget():
     times = {"sure": np.array([60.0, 70, 80]), "lucky": np.array([1, np.inf, np.inf])}
-    race = Race(100, WELLS, 0, times)
+    race = Race(100, WELLS, 0, times, {})
     assert [race.price(name) for name in race.ranking] == [70, 201]
     assert [race.median(name) for name in race.ranking] == [70, np.inf]
 
