@@ -43,6 +43,8 @@ class Landscape(ABC):
         typical = float(np.median(known)) if known.size else 0.0
         #: How far a typical point lies above the low ones: the scale for "equal cost".
         self.relief = typical - float(np.quantile(known, 0.01)) if known.size else 0.0
+        if known.size and not self.relief:  # Most of the view is one level floor.
+            self.relief = float(known.mean()) - self._lowest
 
     def _list_minima(self, positions: Floats) -> Ints:
         """Set `minima` and their `depths`, and return the order that they were put in."""
@@ -56,6 +58,9 @@ class Landscape(ABC):
         self.depths: Floats = depths[order]
         lowest = min(self._lowest, self.depths.min(initial=np.inf))
         self.is_global: Flags = self.depths <= lowest + self.tolerance(self.depths)
+        # Every experiment on this cost and view shares them.
+        for shared in (self.heights, self.minima, self.depths, self.is_global):
+            shared.flags.writeable = False
         return order
 
     def tolerance(self, values: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from sgdviz.arrays import Flags, Floats, Ints
 from sgdviz.landscapes.cost import Cost
+from sgdviz.landscapes.floors import is_floor_edge
 from sgdviz.landscapes.landscape import NO_BASIN, CriticalPoints, Landscape
 from sgdviz.landscapes.view import View
 
@@ -43,6 +44,8 @@ class Line(Landscape):
             rise * direction[1:] < -self.tolerance(height[1:])
         )
 
+        self._wall_in_floors(direction)
+
         # Stretches: neighbouring nodes that slope the same way, ignoring level nodes among them.
         sloping = np.flatnonzero(direction != 0)
         turns = direction[sloping[:-1]] != direction[sloping[1:]]
@@ -65,7 +68,8 @@ class Line(Landscape):
         well = np.flatnonzero(falls[:-1] & rises[1:])
         floor = np.stack([reach(last[well], 1, -1), reach(first[well + 1], -1, 1)])
         rims = np.stack([reach(first[well], -1, -1), reach(last[well + 1], 1, 1)])
-        bottoms = self._tidy(floor.mean(axis=0))
+        seen = np.clip(floor, view.low, view.high)
+        bottoms = self._tidy(np.clip(seen.mean(axis=0), *floor))
         real = self._is_extreme(bottoms, 1) & self._is_one_well(rims, floor)
         depths = cost.value(bottoms[None])
         deepest = depths <= depths[real].min(initial=np.inf) + self.tolerance(depths)
@@ -78,6 +82,15 @@ class Line(Landscape):
         self._by_position = np.argsort(self.rims[0])
         hill = np.flatnonzero(rises[:-1] & falls[1:])
         self._hills = (x[last[hill]], x[first[hill + 1]])
+
+    def _wall_in_floors(self, direction: Floats) -> None:
+        """Give a level floor that runs off the view a far wall, so that it counts as a well."""
+        sloping = np.flatnonzero(direction != 0)
+        for end, side in ((0, -1), (-1, 1)):
+            if sloping.size and direction[end] == 0 and direction[sloping[end]] == -side:
+                edge = sloping[[end]]
+                if is_floor_edge(self.cost, self._x[None, edge + side], self._x[None, edge])[0]:
+                    direction[end] = side
 
     def _slope(self, x: Floats) -> Floats:
         slope: Floats = self.cost.gradient(x[None])[0]

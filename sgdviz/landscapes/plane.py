@@ -1,14 +1,18 @@
 """Two dimensions: a point's basin is wherever the gradient flow takes it."""
 
 import functools
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import label
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from sgdviz.arrays import Flags, Floats, Ints
 from sgdviz.landscapes.cost import Cost
+from sgdviz.landscapes.floors import is_floor_edge, is_level, is_saturated
 from sgdviz.landscapes.flow import flow
 from sgdviz.landscapes.landscape import NO_BASIN, CriticalPoints, Landscape
 from sgdviz.landscapes.view import View
@@ -19,6 +23,7 @@ MOST_MINIMA = 1000
 _SAME_POINT = 1e-3
 _SAME_FLOOR = 0.025  # Equally low points this close lie on one flat minimum, such as a ring.
 _SURE_SIZE = 257
+_FLOOR_SIZE = 97
 
 
 def _circle(count: int) -> Floats:
@@ -26,7 +31,7 @@ def _circle(count: int) -> Floats:
     return np.stack([np.cos(angles), np.sin(angles)])
 
 
-def _around(grid: Floats) -> Floats:
+def _around(grid: NDArray[Any]) -> NDArray[Any]:
     """Each node's 3 × 3 neighbourhood, along a new first axis."""
     padded = np.pad(grid, 1, mode="edge")
     rows, columns = grid.shape
@@ -62,16 +67,33 @@ class Plane(Landscape):
         seeds = self.view.grid(len(heights)).reshape(2, -1)[:, pits]
         seeds = np.hstack([seeds, self._level_points, self.view.grid(8).reshape(2, -1)])
         points, flat = self._confirmed(self._flow(seeds, sign), sign)
-        if flat.any():
+        floors = self._level_floors() if sign == 1 else np.empty((2, 0))
+        if flat.any() or floors.size:
             # A flat minimum has no one address, so cover it with points.
-            dense = self._flow(self.view.grid(97).reshape(2, -1), sign)
+            dense = self._flow(self.view.grid(_FLOOR_SIZE).reshape(2, -1), sign)
             points, flat = self._confirmed(np.hstack([points, dense]), sign)
+            points = np.hstack([points, floors])
+            flat = np.append(flat, np.ones(floors.shape[1], bool))
         groups = self._grouped(points, flat)
         depths = np.full(groups.max(initial=-1) + 1, np.inf)
         np.minimum.at(depths, groups, sign * self.cost.value(points))
         kept = np.isin(groups, np.argsort(depths)[:MOST_MINIMA])
         groups = np.unique(groups[kept], return_inverse=True)[1]
         return points[:, kept], groups, np.bincount(groups, flat[kept]) > 0
+
+    def _level_floors(self) -> Floats:
+        """Points that cover each patch of level ground from which the cost rises on every side."""
+        nodes = self.view.grid(_FLOOR_SIZE)
+        patches, _ = label(is_level(self.cost, nodes))
+        beside, beside_patches = np.stack([_around(axis) for axis in nodes]), _around(patches)
+        floors: list[Floats] = [np.empty((2, 0))]
+        # Fewer nodes than a 3 × 3 block may be a lone level point, which the flow finds anyway.
+        for patch in 1 + np.flatnonzero(np.bincount(patches.ravel())[1:] >= 9):
+            way, row, column = np.nonzero((patches == patch) & (beside_patches == 0))
+            edges = is_floor_edge(self.cost, nodes[:, row, column], beside[:, way, row, column])
+            if edges.size and edges.all():
+                floors.append(nodes[:, patches == patch])
+        return np.hstack(floors)
 
     def _rises(self, points: Floats, radius: float) -> Floats:
         """The change in cost a short way off in many directions, as (direction, point)."""
@@ -114,6 +136,8 @@ class Plane(Landscape):
             slack = 1e-6 * wall[lowest][doubtful] + 1e-14 * np.abs(height)
             real[doubtful] = ~(away & (drops > slack)).any(axis=0)
             flat[doubtful] = (away & (np.abs(drops) <= slack)).any(axis=0)
+        # A valley that only looks level, as a function in the formula has flattened out.
+        real[flat] &= ~is_saturated(self.cost, points[:, flat])
         return points[:, real], flat[real]
 
     def _grouped(self, points: Floats, flat: Flags) -> Ints:

@@ -55,6 +55,52 @@ def test_critical_points_are_classified(cost, minima, maxima, saddles):
     assert [points.shape[1] for points in found] == [minima, maxima, saddles]
 
 
+@pytest.mark.parametrize(
+    ("cost", "floors"),
+    [
+        ("max(0, 1 - x)", 1),
+        ("max(0, x)^8 + 5", 1),
+        ("abs(x) - x", 1),
+        ("1 - x if x < 1 else 0", 1),
+        ("max(0, 1 - x^2)", 2),
+        ("max(0, 1 - x - y)^3 + 2", 1),
+        ("max(0, 1 - x^2 - y^2)", 1),
+        ("max(0, x)*max(0, y)", 1),
+        ("max(0, 1 - x*y)", 2),
+    ],
+)
+def test_a_level_floor_that_runs_off_the_view_is_a_minimum(cost, floors):
+    landscape = landscape_of(cost)
+    assert landscape.is_global.tolist() == [True] * floors
+    points = landscape.view.from_unit(np.random.default_rng(0).random((landscape.dimensions, 200)))
+    lowest = points[:, landscape.cost.value(points) == np.nanmin(landscape.heights)]
+    assert (landscape.basin(lowest) >= 0).all()
+
+
+@pytest.mark.parametrize(
+    "cost",
+    [
+        "-tanh(9*x^2)",
+        "exp(-1000*x^2)",
+        "exp(-500*abs(x))",
+        "min(0, x)",
+        "exp(-100*(x^2 + y^2))",
+        "exp(-100*x^2) + y^2",
+        "y^2 - tanh(9*x)",
+        "y^2 + sigmoid(30*x)",
+        "min(0, x + y)",
+    ],
+)
+def test_a_plateau_of_rounding_or_a_shelf_is_no_minimum(cost):
+    assert not landscape_of(cost).depths.size
+
+
+@pytest.mark.parametrize("name", ["minima", "depths", "is_global", "heights"])
+def test_a_shared_survey_cannot_be_spoilt(name):
+    with pytest.raises(ValueError, match="read-only"):
+        getattr(landscape_of("double-well"), name)[...] = 0
+
+
 def test_ties_are_all_global_and_a_lower_edge_leaves_none():
     assert landscape_of("hassoun").is_global.sum() == 2
     assert landscape_of("x^3 - x").is_global.tolist() == [False]
