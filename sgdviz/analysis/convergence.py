@@ -7,11 +7,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from sgdviz.analysis.hypotheses import lone_minimum
 from sgdviz.analysis.intervals import Z95
 from sgdviz.analysis.quadratic import Law, as_bowl, late_law, second_moments
 from sgdviz.analysis.runs import DIVERGED_BEYOND, without_diverged
 from sgdviz.analysis.simulation import Result, simulating
+from sgdviz.analysis.uniqueness import lone_minimum
 from sgdviz.arrays import Floats, Ints
 from sgdviz.engine.loop import descend
 from sgdviz.engine.recording import Recorder, record
@@ -56,6 +56,17 @@ class Decay:
     law: Law | None
     #: The first runs, as (step, dimension, run).
     particles: Floats
+
+    @property
+    def is_falling(self) -> bool:
+        """Whether the error is still on its way down at the end, or has all but vanished."""
+        curve, steps = self.mean if self.exact is None else self.exact, self.steps
+        # Averages of several frames, so that a few runs' jitter does not decide.
+        earlier, late = (
+            curve[steps <= steps[-1] / 4][-8:].mean(),
+            curve[steps > steps[-1] / 2].mean(),
+        )
+        return bool(late < 0.95 * earlier or late <= 1e-12 * curve[0])
 
 
 @remembered

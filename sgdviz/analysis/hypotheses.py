@@ -1,11 +1,14 @@
 """The hypotheses of Bottou's two convergence theorems, checked for an experiment."""
 
+import functools
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from sgdviz.analysis.probes import Field, Probes, Witness
+from sgdviz.analysis.rounding import rounding_error
+from sgdviz.analysis.uniqueness import WIDER, other_minimum
 from sgdviz.arrays import Floats
 from sgdviz.engine.optimizers import OPTIMIZERS
 from sgdviz.experiment import Experiment
@@ -41,7 +44,11 @@ def _rule_checks(experiment: Experiment) -> list[Check]:
 
     tail, plain = experiment.rate_tail, experiment.inertia == 0
     ending = squares = "The rate does not fall to zero."
-    if not tail.scale:
+    if not (experiment.rate or tail.scale):
+        ending = squares = "The rate is 0."
+    elif tail.swings:
+        ending = squares = "Each restart raises the rate again."
+    elif not tail.scale:
         ending = "The rate dies so fast that all the steps add up to a finite length."
         squares = "The rate dies faster than any power of t."
     elif tail.power:
@@ -57,22 +64,6 @@ def _rule_checks(experiment: Experiment) -> list[Check]:
     ]
 
 
-def lone_minimum(landscape: Landscape) -> Floats | None:
-    """w* as a column, if the view has one minimum and it is a single point."""
-    return None if not landscape.depths.size or _rival(landscape) else landscape.minima
-
-
-def _rival(landscape: Landscape) -> Witness | None:
-    """A second minimum, or another point on the floor of a flat one."""
-    if len(landscape.depths) > 1:
-        return Witness(landscape.minima[:, 1])
-    view, size = landscape.view, landscape.dimensions
-    pushed = landscape.minima + 0.01 * view.width * np.hstack([np.eye(size), -np.eye(size)])
-    rests = landscape.resting_place(pushed, np.zeros(2 * size, int))
-    away = view.length(rests - landscape.minima)
-    return Witness(rests[:, away.argmax()]) if away.max() > 3e-3 else None
-
-
 class _Examiner:
     """Each public method tests one condition on the cost."""
 
@@ -86,7 +77,7 @@ class _Examiner:
             return None
         at = np.where(np.abs(witness.point) < 1e-8 * self.width, 0.0, witness.point)
         where = f"w = {point(at, self.width if self.view.contains(at[:, None])[0] else np.inf)}"
-        return at, sentence.format(at=where, value=number(witness.value))
+        return at, sentence.format(at=where, value=number(witness.value, otherwise="off the scale"))
 
     def _power(self, points: Floats) -> Floats:
         """E‖H‖², less the added noise, which is bounded and so fits into A."""
@@ -101,6 +92,10 @@ class _Examiner:
         witness = witness and Witness(witness.point, self._power(witness.point[:, None])[0])
         return self._found(witness, f"E‖H‖² is {{value}} at {{at}}, and keeps outgrowing {what}.")
 
+    def _rival(self) -> Witness | None:
+        other = other_minimum(self.landscape)
+        return None if other is None else Witness(other)
+
     def differentiable(self) -> _Flaw:
         return (
             self._found(self.probes.undefined, "The cost is undefined at {at}.")
@@ -109,7 +104,7 @@ class _Examiner:
         )
 
     def one_minimum(self) -> _Flaw:
-        return self._found(_rival(self.landscape), "There is another minimum at {at}.")
+        return self._found(self._rival(), "There is another minimum at {at}.")
 
     def points_away(self) -> _Flaw:
         lowest, probes = self.landscape.minima[:, 0], self.probes
@@ -124,6 +119,8 @@ class _Examiner:
             worst = inside.argmin() if inside.min() < 0 else (push <= 0).argmax()
             sentence = "At {at}, (w − w*)·∇C is {value}: downhill does not lead towards w*."
             return self._found(Witness(points[:, worst], push[worst]), sentence)
+        if rival := self._rival():
+            return self._found(rival, "At {at}, another minimum, no slope leads towards w*.")
         if self.cost.dimensions == 1 and (level := self.landscape.critical_points.saddles).size:
             return self._found(Witness(level[:, 0]), "The slope vanishes at {at} too.")
         fading = probes.growth(lambda at: 1 / outward(at), close_up=False)
@@ -164,10 +161,26 @@ class _Examiner:
         return (self.cost.value(at) - usual) / (self.landscape.relief or 1)
 
     def gentle_for_cost(self) -> _Flaw:
+        if self._endless_fall:  # A + B·C turns negative unless B is 0.
+            return self._outgrows(lambda at: np.ones(at.shape[1:]), "A + B·C, as C has no floor")
         return self._outgrows(lambda at: 1 + np.maximum(self._above_usual(at), 0), "the cost")
 
+    @functools.cached_property
+    def _endless_fall(self) -> Witness | None:
+        lowest = np.fmin.reduce(self.landscape.heights, axis=None)
+
+        def depth(at: Floats, unit: float) -> Floats:
+            """How far the cost is surely below the view's lowest, in units of the relief."""
+            below = lowest - self.cost.value(at) - rounding_error(self.cost, at)
+            return np.asarray(1 + np.maximum(below, 0) / (unit * self.landscape.relief or 1))
+
+        # Close up, a fine unit would take a cusp for a pole. Far out, it shows the faintest slope.
+        return self.probes.growth(lambda at: depth(at, 1)) or self.probes.growth(
+            lambda at: depth(at, 1e-3), close_up=False
+        )
+
     def bounded_below(self) -> _Flaw:
-        low = self.probes.growth(lambda at: 1 + np.maximum(-self._above_usual(at), 0))
+        low = self._endless_fall
         low = low and Witness(low.point, self.cost.value(low.point[:, None])[0])
         return self._found(low, "The cost is {value} at {at}, and keeps falling.")
 
@@ -179,12 +192,17 @@ def _examining(landscape: Landscape, batch: int) -> Job[list[Check]]:
     searched = f"out to {number(examiner.probes.reach, 1)} widths of the view"
     tests = [
         (examiner.differentiable, "C is differentiable", 1, "No gap, jump or kink was found."),
-        (examiner.one_minimum, "One minimum, w*", 1, "The view holds no other."),
+        (
+            examiner.one_minimum,
+            "One minimum, w*",
+            1,
+            f"No other in {WIDER[-1]} widths of the view.",
+        ),
         (examiner.points_away, "∇C points away from w*", 1, f"It does wherever tried, {searched}."),
         (examiner.gentle, "E‖H‖² < A + B‖w − w*‖²", 1, f"The ratio levels off, {searched}."),
+        (examiner.bounded_below, "C is bounded below", 2, f"It stops falling, {searched}."),
         (examiner.smooth, "C″ and C‴ are bounded", 2, f"They level off, {searched}."),
         (examiner.gentle_for_cost, "E‖H‖² < A + B·C", 2, f"The ratio levels off, {searched}."),
-        (examiner.bounded_below, "C is bounded below", 2, f"It stops falling, {searched}."),
     ]
     for test, statement, theorem, evidence in tests:
         yield len(checks) / len(tests)

@@ -1,6 +1,7 @@
 """Looks for places where a cost misbehaves: across the view, far beyond it, and very close up.
 
-Whatever is found is a counterexample. Finding nothing is evidence, and never proof.
+The formula's graph says where it may break, and descent finds its valleys. Whatever is found is a
+counterexample. Finding nothing is evidence, and never proof.
 """
 
 from collections.abc import Callable
@@ -8,7 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sgdviz.arrays import Floats
+from sgdviz.analysis.rounding import is_out_of_range
+from sgdviz.analysis.valleys import valley_floors
+from sgdviz.arrays import Flags, Floats
+from sgdviz.landscapes.breaks import breaks_near, markers
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.landscapes.view import View
 
@@ -18,6 +22,9 @@ Field = Callable[[Floats], Floats]
 #: The farthest and nearest looks, in widths of the view.
 FARTHEST, NEAREST = 1e6, 1e-7
 _BANDS, _RINGS, _DIRECTIONS = 7, 20, 32
+#: Rings that close in are turned by this angle, to keep their points off the very line of a kink.
+_TWIST = 0.0618
+_MOST_MARKERS, _MOST_SUSPECTS = 60, 8
 
 
 class Witness(NamedTuple):
@@ -30,6 +37,11 @@ class Witness(NamedTuple):
 def _largest(points: Floats, values: Floats) -> Witness:
     index = int(np.where(np.isnan(values), -np.inf, values).argmax())
     return Witness(points.reshape(len(points), -1)[:, index], float(values.flat[index]))
+
+
+def _spread(values: Floats) -> Floats:
+    """The range of (component, …, point) over its points, for the component that varies most."""
+    return np.asarray((np.fmax.reduce(values, -1) - np.fmin.reduce(values, -1)).max(axis=0))
 
 
 def _roughest(field: Field, view: View) -> Floats:
@@ -58,9 +70,6 @@ class Probes:
     def __init__(self, landscape: Landscape) -> None:
         self.cost, self.view = cost, view = landscape.cost, landscape.view
         size = cost.dimensions
-        angles = np.arange(_DIRECTIONS) * 2 * np.pi / _DIRECTIONS
-        ways = np.round([np.cos(angles), np.sin(angles)], 12) if size == 2 else [[1.0, -1.0]]
-        self._ways = np.asarray(ways) * view.width
         self.grid = view.grid(4097 if size == 1 else 65).reshape(size, -1)
 
         middle = view.low + view.width / 2
@@ -71,33 +80,63 @@ class Probes:
         self.undefined: Witness | None = None
         #: How far out the cost can be computed, in widths of the view.
         self.reach = FARTHEST
-        if broken.size and not self._overflows(first := tried[:, broken[:1]]):
+        if broken.size and not is_out_of_range(cost, first := tried[:, broken[:1]]):
             self.undefined = Witness(first[:, 0])
         elif broken.size:
             # Half way, so that the square of the slope can be computed too.
             self.reach = max(float(view.length(first - middle)[0]) / 2.5, 0.2)
         self.outwards = self._bands(middle, 0.1, self.reach)
+        if size == 2:
+            valleys = valley_floors(cost, view, np.geomspace(0.1, self.reach, _BANDS * _RINGS))
+            self.outwards = np.concatenate([self.outwards, valleys.reshape(2, _BANDS, -1)], axis=2)
 
         self._fields: list[Field] = [lambda at: cost.value(at)[None], cost.gradient, self.hessian]
+        self._least_jumps = [
+            1e-7 * np.nan_to_num(np.abs(field(self.grid)), posinf=0).mean()
+            for field in self._fields
+        ]
         flaws = [_roughest(field, view) for field in self._fields]
-        centres = np.hstack([landscape.minima[:, :2], *flaws]).T[..., None]
-        self.inwards = [self._bands(centre, 1e-2, NEAREST) for centre in centres]
+        centres = np.hstack([landscape.minima[:, :2], *self._suspects(), *flaws]).T[..., None]
+        self.inwards = [self._bands(centre, 1e-2, NEAREST, _TWIST) for centre in centres]
         self.points = np.hstack([self.grid, self.outwards.reshape(size, -1)])
 
-    def _bands(self, centre: Floats, first: float, last: float) -> Floats:
+    def _ways(self, twist: float) -> Floats:
+        """Offsets of one width of the view, as (dimension, direction)."""
+        angles = twist + np.arange(_DIRECTIONS) * 2 * np.pi / _DIRECTIONS
+        is_plane = self.cost.dimensions == 2
+        ways = np.round([np.cos(angles), np.sin(angles)], 12) if is_plane else [[1.0, -1.0]]
+        return np.asarray(ways * self.view.width)
+
+    def _bands(self, centre: Floats, first: float, last: float, twist: float = 0) -> Floats:
         radii = np.geomspace(first, last, _BANDS * _RINGS)
-        points = centre[:, None] + radii[:, None] * self._ways[:, None]
+        points = centre[:, None] + radii[:, None] * self._ways(twist)[:, None]
         return np.asarray(points.reshape(len(centre), _BANDS, -1))
 
-    def _overflows(self, point: Floats) -> bool:
-        inputs, compute = self.cost.slope_program.bind((1,))
-        inputs[...] = point
-        try:
-            with np.errstate(all="ignore", over="raise"):
-                compute()
-        except FloatingPointError:
-            return True
-        return False
+    def _suspects(self) -> list[Floats]:
+        """A few of the formula's breaks, wherever they lie, that deserve a close look."""
+        cost, view = self.cost, self.view
+        middle = view.low + view.width / 2
+        starts = self._bands(middle, 0.01, self.reach, _TWIST).reshape(cost.dimensions, -1)
+        starts = starts[:, :: 1 if cost.dimensions == 1 else 11]
+        nearest, torn = [], []
+        for marker in markers(cost)[:_MOST_MARKERS]:
+            points = breaks_near(cost, marker, view, starts)
+            distances = view.length(points - middle)
+            points = points[:, np.argsort(distances)[: np.sum(distances <= self.reach)]]
+            if points.size:
+                nearest.append(points[:, :1])
+                # A break may be harmless, as in |x|², or harmless only along a part of its line.
+                torn += [points[:, self._seems_torn(order, points)][:, :1] for order in range(3)]
+        return [point for point in torn if point.size][:_MOST_SUSPECTS] + nearest[:_MOST_SUSPECTS]
+
+    def _seems_torn(self, order: int, points: Floats) -> Flags:
+        """The test of `tear` on two rings only, which is quick for many points."""
+        ways = self._ways(_TWIST)[:, None]
+        near, far = (
+            _spread(self._fields[order](points[..., None] + radius * ways))
+            for radius in (NEAREST, 100 * NEAREST)
+        )
+        return np.asarray(near > np.maximum(0.5 * far, self._least_jumps[order]))
 
     def hessian(self, points: Floats) -> Floats:
         """As (component, …)."""
@@ -105,13 +144,10 @@ class Probes:
 
     def tear(self, order: int) -> Witness | None:
         """Where the cost (order 0), its gradient (1) or its Hessian (2) jumps."""
-        field = self._fields[order]
-        usual = np.nan_to_num(np.abs(field(self.grid)), posinf=0).mean()
         for bands in self.inwards:
-            values = field(bands)
             # Across a jump the spread stays, however small the ring.
-            spread = (np.fmax.reduce(values, -1) - np.fmin.reduce(values, -1)).max(axis=0)
-            if spread[-1] > max(0.5 * spread[-4], 1e-7 * usual):
+            spread = _spread(self._fields[order](bands))
+            if spread[-1] > max(0.5 * spread[-4], self._least_jumps[order]):
                 return Witness(bands[:, -1].mean(axis=-1), float(spread[-1]))
         return None
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sgdviz import exports
-from sgdviz.analysis import explain
 from sgdviz.analysis.convergence import Convergence, Decay, decaying, point_of_no_return
 from sgdviz.analysis.hypotheses import Check, checking
 from sgdviz.arrays import Floats
 from sgdviz.display import Show
 from sgdviz.experiment import Experiment
 from sgdviz.figures import axes, checklist, overlays
+from sgdviz.figures import convergence_words as words
 from sgdviz.figures.equations import experiment_latex
 from sgdviz.figures.key import Key
 from sgdviz.figures.layers import Curve, Dots, Layer, Marks, Paths
@@ -24,7 +24,7 @@ from sgdviz.figures.scene import LegendEntry, Panel, Scene
 from sgdviz.figures.terrain import CurveTerrain, terrain_of
 from sgdviz.jobs import Job, portion
 from sgdviz.settings import joint_link
-from sgdviz.wording import count_of, number, percent
+from sgdviz.wording import count_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,10 +84,6 @@ def introduction(preset: str) -> str:
     return PRESETS[preset][0] if preset else _INTRODUCTION
 
 
-def _symbol(decay: Decay) -> str:
-    return "E‖w − w*‖²" if decay.is_distance else "E‖∇C‖²"
-
-
 def _span(decay: Decay) -> tuple[float, float]:
     """Whole decades. An error that vanishes or explodes leaves the picture on the way."""
     known = np.concatenate([decay.mean, decay.median, [] if decay.exact is None else decay.exact])
@@ -128,8 +124,8 @@ def _error_panel(decay: Decay) -> Panel:
     whole = {"dtick": 1, "exponentformat": "none", "separatethousands": True}
     return Panel(
         name="error",
-        title=f"Squared {'distance' if decay.is_distance else 'gradient'}, {_symbol(decay)}",
-        summary=f"On log axes, it goes {_journey(decay)}.",
+        title=f"Squared {'distance' if decay.is_distance else 'gradient'}, {words.symbol(decay)}",
+        summary=f"On log axes, it goes {words.journey(decay.mean)}.",
         layout=axes.layout(
             axes.axis("step t", (1, max(t[-1], 2)), log=True, **whole),
             axes.axis("", (low, high), log=True),
@@ -170,50 +166,6 @@ def _landscape_panel(decay: Decay, checks: Sequence[Check], edges: Floats) -> Pa
     return terrain.panel(layers, legend, title="Landscape", click="Click to move the start")
 
 
-def _journey(decay: Decay) -> str:
-    last = decay.mean[-1]
-    return f"from {number(decay.mean[0])} to {number(last) if np.isfinite(last) else 'infinity'}"
-
-
-def _what_happened(decay: Decay) -> str:
-    result = decay.result
-    runs, experiment = len(result.final), result.experiment
-    if diverged := int(result.counts[-1]):
-        return f"{percent(diverged / runs)} of {count_of(runs, 'run')} diverged."
-    theory = "" if decay.exact is None else f" (theory: {number(decay.exact[-1])})"
-    steps = count_of(experiment.steps, "step")
-    return f"In {steps}, {_symbol(decay)} went {_journey(decay)}{theory}."
-
-
-def _why(decay: Decay, checks: Sequence[Check], edges: Floats) -> str:
-    result = decay.result
-    if result.counts[-1]:
-        if not (known := edges[np.isfinite(edges)]).size:
-            return explain.summary(result)[1]
-        beyond = " or ".join(number(edge, 4) for edge in known)
-        return f"Even without noise, from beyond {beyond} each step overshoots further."
-    if decay.law:
-        return decay.law.why
-    if checklist.covers(checks, 2) and result.counts[-3] > len(result.final) / 2:
-        return "But most runs are in no minimum's basin: ∇C is 0 on a saddle or a maximum too."
-    if checklist.covers(checks, 1) or checklist.covers(checks, 2):
-        return "The promise is for the long run, and says nothing of how long that takes."
-    if decay.mean[-1] > 100 * decay.median[-1] and decay.mean[-1] > 1e-3 * decay.mean[0]:
-        return f"A few restless runs hold the mean up: the median is {number(decay.median[-1])}."
-    if (restless := 1 - result.settled.mean()) > 0.1:
-        why = explain.summary(result)[1]
-        return f"{percent(restless)} of runs are not at rest in a minimum. {why}"
-    experiment, landscape = result.experiment, result.landscape
-    favourite = landscape.minima[:, [result.settled_counts.argmax()]]
-    if not decay.is_distance and np.isnan(landscape.eigenvalues(favourite)).any():
-        return "Runs settle all the same, but at a kink, where the slope does not vanish."
-    fades = experiment.amplitudes()[-1] <= experiment.beta / 10 and not experiment.is_sampled
-    if fades and not experiment.rate_tail.squares_sum_is_finite:
-        quiet = "the noise fades by itself" if experiment.beta else "there is no noise"
-        return f"Runs settle all the same: {quiet}, so the rate need not shrink."
-    return "Runs settle all the same: the hypotheses are enough, but not always needed."
-
-
 def _facts(decay: Decay, checks: Sequence[Check], edges: Floats) -> dict[str, float]:
     steps, mean, law = decay.steps, decay.mean, decay.law
     late = steps >= max(steps[-1] / 4, 1)
@@ -225,7 +177,7 @@ def _facts(decay: Decay, checks: Sequence[Check], edges: Floats) -> dict[str, fl
         "late_slope": np.polyfit(np.log(steps[late]), np.log(mean[late]), 1)[0] if fits else np.nan,
         "law_slope": 0.0 - law.power if law else math.nan,
         "law_scale": law.scale if law else math.nan,
-        "diverged": decay.result.counts[-1] / len(decay.result.final),
+        "diverged": decay.result.count("diverged") / len(decay.result.final),
         "no_return": edges[1],
         **{f"theorem_{theorem}": checklist.covers(checks, theorem) for theorem in (1, 2)},
         **{check.name: check.passed for check in checks},
@@ -237,8 +189,13 @@ def converging(experiment: Experiment, options: Convergence) -> Job[Report]:
     decay = yield from portion(decaying(experiment, options), 0.05, 0.95)
     edges, landscape = np.full(2, np.nan), experiment.landscape
     passed = {check.name for check in checks if check.passed}
-    too_steep = decay.result.counts[-1] and "differentiable" in passed and "gentle" not in passed
-    if too_steep and landscape.dimensions == 1 and landscape.depths.size:
+    too_steep = "differentiable" in passed and "gentle" not in passed
+    if (
+        decay.result.count("diverged")
+        and too_steep
+        and landscape.dimensions == 1
+        and landscape.depths.size
+    ):
         for index, side in enumerate((-1, 1)):
             edges[index] = yield from portion(point_of_no_return(experiment, side), 0.95, 1)
     error, ground = _error_panel(decay), _landscape_panel(decay, checks, edges)
@@ -249,14 +206,15 @@ def converging(experiment: Experiment, options: Convergence) -> Job[Report]:
     )
     if experiment.dimensions == 2:
         scene = dataclasses.replace(scene, columns=[[error], [ground]], widths=(1.2, 1))
+    cause = words.common_cause(decay, checks, edges)
     return Report(
         scene=scene,
-        sentence=f"{checklist.promise(checks)} {_what_happened(decay)}",
-        reason=_why(decay, checks, edges),
+        sentence=words.sentence(decay, checks),
+        reason="" if cause else words.reason(decay, checks),
         equations=experiment_latex(experiment),
         tables={"Checklist": checklist.checklist(checks), "Evidence": checklist.evidence(checks)},
         facts={name: float(value) for name, value in _facts(decay, checks, edges).items()},
-    )
+    ).led_by(cause)
 
 
 def curve_table(experiment: Experiment, options: Convergence) -> Job["pd.DataFrame"]:

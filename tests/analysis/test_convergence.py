@@ -1,10 +1,14 @@
 """Each theoretical curve against simulation."""
 
+import re
+
 import numpy as np
 import pytest
 
 from sgdviz import Experiment, simulate
 from sgdviz.analysis.convergence import Convergence, decaying
+from sgdviz.analysis.hypotheses import checking
+from sgdviz.figures import convergence_words
 from sgdviz.figures.convergence import PRESETS, converging
 from sgdviz.jobs import finish
 from sgdviz.landscapes.catalogue import CATALOGUE
@@ -108,6 +112,54 @@ def test_each_preset_makes_its_point(title, says):
     link = PRESETS[title][1]
     seen = report(link)
     assert says in f"{seen.sentence} {seen.reason}"
+
+
+def everything_said(seen):
+    cells = [cell for table in seen.tables.values() for row in table.rows for cell in row]
+    summaries = [panel.summary for column in seen.scene.columns for panel in column]
+    return " ".join([seen.sentence, seen.reason, *cells, *summaries])
+
+
+@pytest.mark.parametrize("cost", ["bowl", "double-well", "ravine", "bowl-examples"])
+@pytest.mark.parametrize(
+    ("settings", "opens"),
+    [
+        ("rate=50&runs=20", "All 20 runs diverged."),
+        ("rate=50&runs=1", "The one run diverged."),
+        ("rate=1000&schedule=power&runs=20", "All 20 runs diverged."),
+        ("rate=0&runs=20", "No run moved"),
+        ("runs=1", "Neither theorem"),
+    ],
+)
+def test_common_causes_come_first_and_no_number_is_missing(cost, settings, opens):
+    seen = report(f"cost={cost}&steps=300&{settings}")
+    assert seen.sentence.startswith(opens)
+    assert not re.search(r"–|undefined|\bnan|\binf|seems to apply", everything_said(seen))
+
+
+def test_nothing_is_promised_over_a_flat_curve_even_if_the_probes_miss_the_flaw():
+    schedule = "schedule=power&rate=0.05&t0=100&runs=50&steps=2000"
+    sliding = Experiment.from_link(f"cost=(x-2*y)^2%2Bx&{schedule}")
+    decay = finish(decaying(sliding, Convergence()))
+    # Along the valley's direction (2, 1)/√5 the slope is 2/√5.
+    assert decay.mean[-1] == pytest.approx(0.8)
+    assert "“C is bounded below”" in report(sliding.link()).sentence
+    all_met = finish(checking(Experiment.from_link(f"cost=bowl&{schedule}")))
+    assert "do not bear it out" in convergence_words.sentence(decay, all_met)
+
+
+@pytest.mark.parametrize(
+    ("settings", "says"),
+    [
+        ("schedule=cosine&beta=1&alpha=0", "more steps would not help"),
+        ("schedule=cosine&rate=0.001", "more steps would not help"),
+        ("schedule=cosine&rate=0.001&period=5000", "finite total"),
+        ("schedule=cosine&floor=0.0001&beta=1&alpha=0", "no number of steps"),
+        ("schedule=restarts&beta=0.02&alpha=0", "no number of steps"),
+    ],
+)
+def test_a_schedule_that_cannot_converge_is_not_told_to_wait(settings, says):
+    assert says in report(f"cost=x^4&start=1&runs=50&{settings}").reason
 
 
 ODD = ["3", "x", "x^3", "sqrt(x)", "1/x", "exp(x^2)", "(x^2%2By^2-1)^2", "x^2&start=0&rate=0"]

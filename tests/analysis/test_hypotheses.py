@@ -82,6 +82,28 @@ def test_a_schedules_tail_is_how_its_rates_end(settings):
         ("double-well", "one_minimum points_away gentle smooth gentle_for_cost"),
         ("x^2 - x^3/100", "points_away gentle smooth gentle_for_cost bounded_below"),
         ("(x - y)^2", "one_minimum points_away"),
+        ("x^2 + 4*x*y + 4.001*y^2", ""),
+        # Flaws beyond the view.
+        ("x^2 + abs(x - 4)", "differentiable smooth"),
+        ("x^2 + abs(x + 40000)", "differentiable smooth"),
+        ("x^2 + sqrt((x - 7)^2)", "differentiable smooth"),
+        ("x^2 + floor(x/100 + 0.5)", "differentiable smooth"),
+        ("x^2 if x < 7 else 7*x", "differentiable smooth"),
+        ("x^2 if x < 7 else 14*x - 49", "smooth"),
+        ("x^2 + abs(x - 5)^1.5", "smooth"),
+        ("x^2 + y^2 + abs(x + y - 20)", "differentiable smooth"),
+        ("x^2 + y^2 + max(0, x - 4)*max(0, y - 9)", "differentiable smooth"),
+        ("x^2 + y^2 + sqrt((x - 7)^2 + (y - 5)^2)", "differentiable smooth"),
+        ("sin(x)", "one_minimum points_away"),
+        ("1 - cos(x/50)", "one_minimum points_away"),
+        ("x^2 + y^2 - 200*exp(-(x - 9)^2 - (y - 4)^2)", "one_minimum points_away"),
+        ("max(0, 1 - x)", "differentiable smooth one_minimum points_away"),
+        # Flaws in the formula that are none in the function.
+        ("abs(x)^2", ""),
+        ("abs(x)^2 + abs(y)^2", ""),
+        ("abs(x^2 + 1)", ""),
+        ("max(x^2, x^2 - 1)", ""),
+        ("-log(exp(-x^2) + exp(-(x - 1)^2))", ""),
     ],
 )
 def test_the_probes_agree_with_calculus(cost, failing):
@@ -92,6 +114,35 @@ def test_the_probes_agree_with_calculus(cost, failing):
         assert (checks[name].point is not None) == fails
 
 
+@pytest.mark.parametrize(
+    ("cost", "is_bounded"),
+    [
+        ("(x - 2*y)^2 + x", False),
+        ("x^2 + 4*x*y + 3.9*y^2", False),
+        ("x^2 + 4*x*y + 3.9999*y^2", False),
+        ("(x - 2.37*y)^2 + 1e-5*x", False),
+        ("(y - x^2)^2 - x/10", False),
+        ("(x - 3*y)^2 - log(1 + x^2)", False),
+        ("log(1 + exp(x)) - 2*x", False),
+        ("log(abs(x - 1))", False),
+        ("x^2 + 1/(x - 5)", False),
+        ("x^2 + 4*x*y + 4*y^2", True),
+        ("x^4 - 4*x^3*y + 6*x^2*y^2 - 4*x*y^3 + y^4", True),
+        ("(x - 3*y)^2 + exp(-x)", True),
+        ("(x*y - 1)^2 + x^2", True),
+        ("abs(x - 0.3)^0.25", True),
+        ("sin(x)*cos(y)", True),
+    ],
+)
+def test_a_cost_is_followed_down_its_valleys(cost, is_bounded):
+    assert checks_of(cost=cost)["bounded_below"].passed == is_bounded
+
+
+def test_overflow_is_not_taken_for_a_gap():
+    assert checks_of(cost="cosh(x)")["differentiable"].passed
+    assert "undefined" in checks_of(cost="x^2 + sqrt(x + 50)")["differentiable"].why
+
+
 def test_a_counterexample_is_one():
     checks = checks_of(cost="double-well")
     (w,), lowest = checks["points_away"].point, -1.0356
@@ -99,6 +150,10 @@ def test_a_counterexample_is_one():
     assert checks["one_minimum"].point == pytest.approx([0.9601], abs=1e-3)
     assert checks_of(cost="abs(x - 0.7) + x^2")["differentiable"].point == pytest.approx([0.7])
     assert checks_of(cost="x - log(x)")["differentiable"].point[0] <= 0
+    assert checks_of(cost="x^2 + abs(x - 4)")["differentiable"].point == pytest.approx([4])
+    assert np.sin(checks_of(cost="sin(x)")["one_minimum"].point) == pytest.approx([-1])
+    x, y = checks_of(cost="(x - 2*y)^2 + x")["bounded_below"].point
+    assert (x - 2 * y) ** 2 + x < -3
 
 
 def test_with_no_minimum_in_view_nothing_is_claimed_of_it():
