@@ -62,7 +62,9 @@ text.lead(seen)
 
 
 def open_cell(click: Click) -> None:
-    st.session_state["tune-clicked"] = grid.cell(grid.nearest(click.x, click.y)).link()
+    cell = grid.nearest(click.x, click.y)
+    if not grid.refusal(cell):
+        st.session_state["tune-clicked"] = grid.cell(cell).link()
 
 
 player(seen.scene, "tune-player", open_cell)
@@ -74,7 +76,7 @@ if stage < FINISHED:
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     if seen.best:
-        carry("explore", seen.best.experiment.link(), "Open the best in Explore")
+        carry("explore", seen.best.trial.experiment.link(), "Open the best in Explore")
     with st.popover("Choose a cell"):
         first = grid.values(seen.best.cell if seen.best else 0)
         column, row = (
@@ -83,7 +85,11 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             )
             for side, value in zip((grid.x, grid.y), first, strict=True)
         )
-        carry("explore", grid.cell(grid.nearest(column, row)).link(), "Open this cell in Explore")
+        chosen = grid.nearest(column, row)
+        if grid.refusal(chosen):
+            st.caption("This cell is blank: its settings are no valid experiment.")
+        else:
+            carry("explore", grid.cell(chosen).link(), "Open this cell in Explore")
     st.space("stretch")
     files: dict[str, File] = {
         "Cells (CSV)": csv_file("cells", map_table, grid),
@@ -94,6 +100,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
 text.tables(seen)
 st.caption(
     "The diamond marks the settings in the sidebar, and the equation is theirs. "
+    "In the trade-off, the diamond and the star stand where a fresh seed put them. "
     "Ranges are 95% intervals. Every cell gets the same noise, so neighbours differ by their "
     "settings and share their luck. A cell is on the frontier when no other is both likelier to "
     "succeed and quicker to settle."

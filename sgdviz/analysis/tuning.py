@@ -1,7 +1,9 @@
-"""A map of two settings: its cells, the frontier of success against speed, and its best cell."""
+"""A map of two settings: its axes, its cells, and their scores."""
 
+import contextlib
+import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
@@ -9,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
+from sgdviz.analysis.barriers import ample_noise
 from sgdviz.analysis.sweeps import SCORE, Scores, batches, cell_at, numeric_settings, scoring
 from sgdviz.arrays import Floats, Ints
 from sgdviz.errors import InputError, quoted
@@ -20,17 +23,15 @@ from sgdviz.settings import Commas, Settings, setting
 #: The share of the map that is done after each stage. The first is small, to show something soon.
 DONE = (0, 1 / 16, 3 / 16, 6 / 16, 9 / 16, 13 / 16, 1)
 STAGES = len(DONE) - 1
-SHORTLIST = 5
-#: Runs for the shortlist's second try, and for a figure to quote, in multiples of a cell's.
-_RETRY_RUNS, _FINAL_RUNS = 4, 10
 
 _End = Annotated[float, Field(ge=-1e15, le=1e15)]
-_Range = Literal["auto"] | Annotated[tuple[_End, _End], Commas]
+_Range = Literal["fit", "auto"] | Annotated[tuple[_End, _End], Commas]
 _RANGE = Text(
     "From, to",
-    "auto",
-    "two numbers such as 0.002, 0.2, or auto",
-    "Two numbers. With auto, the map surrounds the setting's value below.",
+    "fit",
+    "two numbers such as 0.002, 0.2, or fit, or auto",
+    "Two numbers. With auto, the map surrounds the setting's value below. "
+    "With fit it does too, but the noise β is fitted to the cost's barriers.",
 )
 
 
@@ -50,7 +51,7 @@ class Tuning(Settings):
         if self.x == self.y:
             raise InputError("y", "page.x and page.y must be two different settings.")
         for name, ends in (("x_range", self.x_range), ("y_range", self.y_range)):
-            if ends != "auto" and not ends[0] < ends[1]:
+            if isinstance(ends, tuple) and not ends[0] < ends[1]:
                 raise InputError(name, f"page.{name} must give its low end first.")
 
     def edited(self, texts: Mapping[str, str]) -> Self:
@@ -61,7 +62,7 @@ class Tuning(Settings):
                 changes |= {other: now[one], f"{other}_range": now[f"{one}_range"]}
                 changes[f"{one}_range"] = now[f"{other}_range"]
             elif texts.get(one, now[one]) != now[one]:
-                changes.setdefault(f"{one}_range", "auto")
+                changes.setdefault(f"{one}_range", "fit")
         return super().edited(changes)
 
 
@@ -105,7 +106,7 @@ def _side(experiment: Experiment, name: str, key: str, ends: _Range, size: int) 
     if key not in (known := mappable(experiment)):
         message = f"This experiment has no setting {quoted(key)} to map; for page.{name} choose "
         raise InputError(name, message + f"one of {', '.join(known)}.")
-    low, high = _surrounding(experiment, key) if ends == "auto" else ends
+    low, high = ends if isinstance(ends, tuple) else _surrounding(experiment, key)
     knob = experiment.knob(key)
     if isinstance(knob, Number) and not knob.low <= low <= high <= knob.high:
         message = f"page.{name}_range must lie within what {key} can be: {knob.expects}."
@@ -121,11 +122,23 @@ def _side(experiment: Experiment, name: str, key: str, ends: _Range, size: int) 
     return Side(key, known[key], tuple(dict.fromkeys(value + 0.0 for value in rounded)), is_log)
 
 
+def _fitted(experiment: Experiment, side: Side, other: Side, size: int) -> Side:
+    """What "fit" makes of an "auto" side: for β, a range that suits the middle of the other."""
+    if side.key != "beta":
+        return side
+    with contextlib.suppress(InputError):
+        experiment = cell_at(experiment, {other.key: other.values[len(other.values) // 2]})
+    beta, knob = ample_noise(experiment), experiment.knob("beta")
+    if beta is None or not isinstance(knob, Number):
+        return side
+    return _side(experiment, "", "beta", (0, min(float(f"{beta:.2g}"), knob.high)), size)
+
+
 @dataclass(frozen=True)
 class Grid:
     """Cells are numbered row by row from the bottom left."""
 
-    #: The first cell, so that equal maps are equal wherever the two mapped sliders stand.
+    #: The first valid cell, so that equal maps are equal wherever the two mapped sliders stand.
     experiment: Experiment
     x: Side
     y: Side
@@ -142,47 +155,72 @@ class Grid:
         x, y = self.values(cell)
         return cell_at(self.experiment, {self.x.key: x, self.y.key: y})
 
+    def refusal(self, cell: int) -> str:
+        """Why a cell is no experiment, such as a start where the cost is undefined; or ""."""
+        try:
+            self.cell(cell)
+        except InputError as error:
+            return str(error)
+        return ""
+
     def nearest(self, column: float, row: float) -> int:
         """The cell under a point of the picture, whose axes count cells."""
         place = np.rint(np.nan_to_num([row, column])).clip(0, np.subtract(self.shape, 1))
         return int(place[0] * self.shape[1] + place[1])
 
 
+def _first_valid(experiment: Experiment, changes: Iterable[Mapping[str, float]]) -> Experiment:
+    """The experiment with the first of the changes that it accepts, or else the first refusal."""
+    refusals = []
+    for change in changes:
+        try:
+            return cell_at(experiment, change)
+        except InputError as error:
+            refusals.append(error)
+    raise refusals[0]
+
+
 def grid_of(experiment: Experiment, options: Tuning) -> Grid:
     x = _side(experiment, "x", options.x, options.x_range, options.size)
     y = _side(experiment, "y", options.y, options.y_range, options.size)
-    first = {x.key: x.values[0], y.key: y.values[0], "runs": options.runs}
-    return Grid(cell_at(experiment, first), x, y)
+    if options.x_range == "fit":
+        x = _fitted(experiment, x, y, options.size)
+    if options.y_range == "fit":
+        y = _fitted(experiment, y, x, options.size)
+    cells = (
+        {x.key: across, y.key: up, "runs": options.runs}
+        for up, across in itertools.product(y.values, x.values)
+    )
+    return Grid(_first_valid(experiment, cells), x, y)
 
 
-def measured_closely(experiment: Experiment, options: Tuning) -> Experiment:
-    """The experiment itself, with as many runs as the recommended cell gets."""
-    return experiment.replace(runs=_FINAL_RUNS * options.runs)
-
-
-def work_of(experiment: Experiment, options: Tuning) -> float:
-    """An upper bound on the updates that the whole page takes."""
-    grid = grid_of(experiment, options)
-    cells = math.prod(grid.shape)
-    # Steps and batches grow along an axis, so no cell is heavier than the last.
-    mapped = grid.cell(cells - 1).work * (cells + SHORTLIST * _RETRY_RUNS + _FINAL_RUNS)
-    return mapped + measured_closely(experiment, options).work
+@remembered
+def blanking(grid: Grid) -> Job[dict[int, str]]:
+    """The cells that are left blank, each with the reason."""
+    blanks = {}
+    for cell in range(math.prod(grid.shape)):
+        if refusal := grid.refusal(cell):
+            blanks[cell] = refusal
+        yield 0
+    return blanks
 
 
 @remembered
 def _staging(grid: Grid) -> Job[list[Ints]]:
     """The cells of each stage, with those that share a loop kept together."""
-    cells = []
-    for cell in range(math.prod(grid.shape)):
-        cells.append(grid.cell(cell))
+    blanks = yield from blanking(grid)
+    valid = [cell for cell in range(math.prod(grid.shape)) if cell not in blanks]
+    experiments = []
+    for cell in valid:
+        experiments.append(grid.cell(cell))
         yield 0
-    cuts = [math.ceil(done * len(cells)) for done in DONE[1:-1]]
-    return np.split(np.concatenate(batches(cells)), cuts)
+    cuts = [math.ceil(done * len(valid)) for done in DONE[1:-1]]
+    return np.split(np.take(valid, np.concatenate(batches(experiments))), cuts)
 
 
 @remembered
 def mapping(grid: Grid, stages: int) -> Job[Scores]:
-    """Each cell's score after so many stages; NaN for the cells still to come."""
+    """Each cell's score after so many stages; NaN for blank cells and those still to come."""
     if not stages:
         return np.full(math.prod(grid.shape), np.nan, SCORE)
     before = DONE[stages - 1] / DONE[stages]
@@ -206,35 +244,3 @@ def ranking(scores: Scores) -> Ints:
     steps = np.nan_to_num(scores["settling_steps"], nan=np.inf)
     useful = np.isfinite(steps) & (scores["success"] > 0)
     return np.lexsort((steps, -scores["success"], ~useful))
-
-
-class Advice(NamedTuple):
-    #: The map's best cells and their scores on a second seed, from the best there down.
-    shortlist: Ints
-    retried: Scores
-    #: The winner of that second try, as it was run on a third seed, and its score there.
-    cell: int
-    experiment: Experiment
-    score: np.void
-
-
-@remembered
-def advising(grid: Grid) -> Job[Advice | None]:
-    """The best of many noisy scores flatters its cell, so the figure quoted is a fresh one."""
-
-    def afresh(cell: int, turn: int, times: int) -> Experiment:
-        seed = (grid.experiment.seed + turn) % 2**32
-        return grid.cell(cell).replace(seed=seed, runs=times * grid.experiment.runs)
-
-    scores = yield from portion(mapping(grid, STAGES), 0, 0)
-    shortlist = ranking(scores)[:SHORTLIST]
-    shortlist = shortlist[scores["success"][shortlist] > 0]
-    if not shortlist.size:
-        return None
-    again = [afresh(cell, 1, _RETRY_RUNS) for cell in shortlist.tolist()]
-    retried = yield from portion(scoring(again), 0, 0.7)
-    order = ranking(retried)
-    winner = int(shortlist[order[0]])
-    final = afresh(winner, 2, _FINAL_RUNS)
-    (score,) = yield from portion(scoring([final]), 0.7, 1)
-    return Advice(shortlist[order], retried[order], winner, final, score)

@@ -1,11 +1,13 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from sgdviz import Experiment, InputError, simulate
 from sgdviz.analysis.sweeps import SCORE
-from sgdviz.analysis.tuning import STAGES, Tuning, frontier, grid_of, mappable, mapping, work_of
-from sgdviz.figures.tune import PRESETS, map_script, map_table, tuning
+from sgdviz.analysis.tuning import STAGES, Tuning, frontier, grid_of, mappable, mapping
+from sgdviz.figures.tune import PRESETS, map_script, map_table, tuning, work_of
 from sgdviz.jobs import finish
 from sgdviz.player.packing import pack_scene
 
@@ -38,19 +40,97 @@ def test_the_frontier_is_every_cell_that_none_beats():
 
 def test_the_recommendation_quotes_a_seed_that_had_no_part_in_choosing_it():
     seen = finish(tuning(WELL, SMALL))
-    best = seen.best.experiment
+    best = seen.best.trial.experiment
     assert (best.seed, best.runs) == (WELL.seed + 2, 400)
     assert (best.alpha, best.beta) == (seen.facts["best_x"], seen.facts["best_y"])
     assert seen.facts["best_success"] == simulate(best).success
-    assert seen.facts["own_success"] == simulate(WELL.replace(runs=400)).success
+    assert seen.facts["own_success"] == simulate(WELL.replace(runs=400, seed=best.seed)).success
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_cell_is_recommended_below_your_own_settings(seed):
+    ripples = Experiment(cost="sin(3*x) + x^2/10", seed=seed)
+    seen = finish(tuning(ripples, SMALL.replace(y_range="auto")))
+    if seen.best is None:
+        assert "Nothing was found that beats your own" in seen.sentence
+    else:
+        best = seen.best.trial.experiment
+        own = ripples.replace(seed=best.seed, runs=best.runs)
+        assert simulate(best).success >= simulate(own).success
+
+
+def test_settings_better_than_the_whole_map_are_kept():
+    seen = finish(tuning(WELL.replace(alpha=0.01, beta=30), SMALL.replace(y_range="0,15")))
+    assert seen.best is None
+    assert seen.sentence.startswith("Nothing was found that beats your own settings.")
+    *_, diamond, star = seen.scene.columns[1][1].layers
+    assert star.y[0] < diamond.y[0]
+
+
+def test_both_marks_are_drawn_where_they_were_measured():
+    seen = finish(tuning(WELL, SMALL))
+    *_, diamond, star = seen.scene.columns[1][1].layers
+    for mark, name in ((diamond, "own"), (star, "best")):
+        assert (*mark.x, *mark.y) == (seen.facts[f"{name}_steps"], seen.facts[f"{name}_success"])
+
+
+@pytest.mark.parametrize("height", [0.01, 1, 100])
+def test_the_fitted_noise_spans_the_barrier_whatever_its_height(height):
+    well = Experiment(cost=f"{height}*((x^2 - 1)^2 + 0.3*x)", start=1, rate=0.01 / height)
+    betas = grid_of(well, Tuning(size=5)).y.values
+    quiet, loud = (simulate(well.replace(beta=beta, runs=200)).success for beta in betas[::4])
+    assert quiet == 0
+    assert loud > 0.3
+    assert well.rate * betas[1] ** 2 / 2 < 2 * 0.72 * height
+
+
+@pytest.mark.parametrize("link", ["cost=bowl", "cost=double-well&optimizer=adam", "cost=x"])
+def test_fit_is_auto_where_barriers_say_nothing(link):
+    experiment = Experiment.from_link(link)
+    auto = Tuning(x_range="auto", y_range="auto")
+    assert grid_of(experiment, Tuning()) == grid_of(experiment, auto)
+
+
+@pytest.mark.parametrize("ends", ["-1,1", "0,1", "-1,0"])
+def test_an_invalid_cell_is_left_blank_and_the_script_still_runs(ends):
+    experiment = Experiment(cost="hassoun", steps=50)
+    options = Tuning(size=3, runs=10, x="start", x_range=ends)
+    seen, namespace = finish(tuning(experiment, options)), {}
+    assert "3 cells are blank" in seen.reason
+    assert "undefined at start = 0" in seen.reason
+    assert pack_scene(seen.scene)
+    assert work_of(experiment, options) > 0
+    table = finish(map_table(seen.grid))
+    assert (table.success.isna() == (table.start == 0)).all()
+    exec(map_script(seen.grid), namespace)
+    assert namespace["cells"].success.tolist() == table.success.dropna().tolist()
+
+
+@pytest.mark.parametrize(
+    ("link", "opens"),
+    [
+        ("cost=bowl&rate=5", "All 90 runs diverged."),
+        ("cost=bowl&rate=0", "No run moved"),
+        ("cost=bowl&rate=5&page.x=rate", "With your own settings, all 100 runs diverged. Best:"),
+        (
+            "cost=bowl&page.x=rate&page.x_range=3,5",
+            "With the map's settings, all 90 runs diverged.",
+        ),
+        ("cost=x", "All 90 runs left the view."),
+    ],
+)
+def test_common_causes_come_first(link, opens):
+    seen = report(link)
+    assert seen.sentence.startswith(opens)
+    assert not re.search(r"\s–|undefined|\bnan|\binf", f"{seen.sentence} {seen.reason}")
 
 
 def test_confirmation_removes_the_winners_luck():
     rows = []
     for seed in range(0, 60, 10):
-        rugged = Experiment(cost="hassoun", alpha=0.1, steps=300, seed=seed, precision="single")
+        rugged = Experiment(cost="hassoun", alpha=0.1, beta=0, steps=300, seed=seed)
         seen = finish(tuning(rugged, Tuning(size=6, runs=20, y_range="400,600")))
-        again = simulate(seen.best.experiment.replace(seed=999, runs=2000))
+        again = simulate(seen.best.trial.experiment.replace(seed=999, runs=2000))
         rows.append((seen.facts["map_highest"], seen.facts["best_success"], again.success))
     on_map, confirmed, truth = np.mean(rows, axis=0)
     assert on_map > truth + 0.05
@@ -94,8 +174,8 @@ def test_any_numeric_setting_can_be_an_axis():
 @pytest.mark.parametrize(
     ("link", "says"),
     [
-        ("cost=x", "no global minimum"),
-        ("cost=x^2&start=1&rate=1.1", "no run succeeded"),
+        ("cost=x^3-x&start=1", "no global minimum"),
+        ("cost=double-well&page.y_range=0,1&beta=0", "no run succeeded"),
         ("cost=kink&page.y_range=0,0.01", "No cell settles"),
         ("cost=bowl", "the quickest wins"),
         ("cost=quartic&page.x=rate", "under half came to rest"),

@@ -43,6 +43,8 @@ def test_a_stored_link_keeps_its_settings_and_its_numbers(stored):
     # Single-precision sines differ between processors, and x·sin(1/x) magnifies the last bit.
     is_chaotic = pairs.get("precision") == "single"
     for name, value in stored["facts"].items():
+        if stored["page"] == "tune" and name in ("own_success", "own_steps"):
+            continue  # Now measured on the best cell's fresh seed, so that the two compare.
         slack = dict(rel=0.35, abs=0.03) if is_chaotic else dict(rel=1e-5, abs=1e-9)
         assert facts[name] == pytest.approx(value, **slack), name
 
