@@ -10,13 +10,15 @@ from sgdviz import links
 from sgdviz.cli.printing import print_table
 from sgdviz.errors import InputError
 from sgdviz.figures.learning import words
+from sgdviz.jobs import finish
 from sgdviz.learning.catalogue import MODELS
+from sgdviz.learning.sources import examples_of
 from sgdviz.learning.table import read_table
-from sgdviz.learning.train import Trained, train
+from sgdviz.learning.train import Trained, learned
 from sgdviz.learning.training import Training
 
 
-def _as_json(trained: Trained) -> str:
+def _as_json(trained: Trained, summary: str) -> str:
     examples = trained.examples
     rows, columns, values = trained.model.described(trained.final[trained.best])
     whole: dict[str, Any] = {
@@ -25,7 +27,10 @@ def _as_json(trained: Trained) -> str:
         "label": examples.label or None,
         "rows": examples.rows,
         "dropped": examples.dropped,
+        "left_out": dict(examples.left_out),
+        "notes": examples.notes,
         "cost": trained.cost,
+        "summary": summary,
     }
     if trained.error_rate is not None:
         whole |= {"error_rate": trained.error_rate, "classes": examples.classes}
@@ -37,24 +42,27 @@ def _as_json(trained: Trained) -> str:
 @click.command()
 @click.argument("file")
 @click.option("--model", required=True, metavar=f"[{'|'.join(MODELS)}]")
-@click.option("--features", help="Column names with commas between them. Default: all numbers.")
-@click.option("--label", help="The column to predict. Default: the first of words, or the last.")
+@click.option("--features", help="Column names with commas between them. Default: all but IDs.")
+@click.option("--label", help="The column to predict. Default: the likeliest.")
 @click.option("--k", metavar="N", help="Centroids, prototypes per class, or hidden units.")
 @click.option("--decimal", metavar="[point|comma]", help="For numbers that read both ways.")
 @click.option("--seed", metavar="N")
 @click.option("--settings", default="", help="Any other link keys, as in 'steps=500&rate=0.1'.")
 @click.option("--format", "kind", type=click.Choice(["table", "json"]), default="table")
 def learn(file: str, settings: str, kind: str, **options: str | None) -> None:
-    """Train a model on FILE, a CSV, TSV or xlsx table, and print its best run."""
+    """Train a model on FILE, a text or xlsx table, and print its best run."""
     given = {name: text for name, text in options.items() if text is not None}
-    training = Training(**links.section(links.read(settings), "") | given | {"data": "file"})
-    trained = train(training, read_table(file))
+    pairs = links.section(links.read(settings), "")
+    training = Training(**pairs | given | {"data": "file"})
+    examples = examples_of(training, read_table(file))
+    if "sampling" not in pairs:
+        training = training.sized_for(examples)
+    trained = finish(learned(training, examples))
     summary = " ".join(words.what_happened(trained)).strip()
     if math.isnan(trained.cost):
         raise InputError("rate", summary)
     if kind == "json":
-        click.echo(_as_json(trained))
+        click.echo(_as_json(trained, summary))
         return
     print_table(words.weights_table(trained, trained.best))
-    label = f" The label is {trained.examples.label}." * bool(trained.examples.label)
-    click.echo(f"\n{summary}\n{words.rows_used(trained.examples)}{label}")
+    click.echo(f"\n{summary}\n{words.rows_used(examples)}")

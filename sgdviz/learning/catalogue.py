@@ -29,6 +29,9 @@ class ModelKind:
     defaults: Mapping[str, Any]
     #: Other defaults, by data set. Those for a user's table aim at the answer, not at the show.
     on: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    #: Rules that settle on a table's optimum, from the surest to the cheapest. They take the total
+    #: gradient, as the noise of drawn examples never fades enough for five digits.
+    settling: tuple[Mapping[str, Any], ...] = ()
 
 
 _LINEAR: dict[str, Any] = {"fields": ("bias", "spread"), "gains": ("scalar", "matrix")}
@@ -41,6 +44,10 @@ _DECAYING = {"schedule": "power", "steps": 1000, "runs": 200}
 _THOROUGH = {"sampling": "epochs", "batch": 32, "steps": 2000, "runs": 20}
 _FULL_BATCH = {"sampling": "total", "rows": 50, "steps": 1000, "runs": 24, "alpha": 0.003}
 _ON_TABLES = _THOROUGH | {"optimizer": "adam", "rate": 0.03, "schedule": "cosine", "runs": 8}
+_TOTAL = {"sampling": "total", "schedule": "constant", "gain": "matrix", "runs": 1}
+# Logistic regression's curvature is at most half of E xxᵀ, and that of k-means at most 1.
+_LIKELIHOOD = _TOTAL | {"optimizer": "nesterov", "rate": 2.5}
+_CENTROIDS = _TOTAL | {"optimizer": "nesterov", "rate": 1, "gain": "scalar"}
 
 MODELS = {
     "adaline": ModelKind(
@@ -51,6 +58,8 @@ MODELS = {
         latex=(r"J = (y - w \cdot x)^2", r"w \leftarrow w + 2\varepsilon\,(y - w \cdot x)\,x"),
         defaults=_DECAYING | {"data": "line", "rate": 0.03, "t0": 50},
         on={"file": _THOROUGH | {"gain": "matrix", "t0": 20}},
+        # With the matrix gain, each step leaves 1 − 2ε of the way to go.
+        settling=(_TOTAL | {"rate": 0.3, "steps": 40}, _TOTAL | {"rate": 0.5, "steps": 2}),
         **_LINEAR,
     ),
     "perceptron": ModelKind(
@@ -78,6 +87,11 @@ MODELS = {
         ),
         defaults=_DECAYING | {"data": "overlap", "rate": 0.3},
         on={"file": _THOROUGH | {"gain": "matrix", "rate": 2, "t0": 200, "schedule": "cosine"}},
+        settling=(
+            _LIKELIHOOD | {"momentum": 0.985, "steps": 3000},
+            _LIKELIHOOD | {"momentum": 0.92, "steps": 500},
+            _LIKELIHOOD | {"momentum": 0.7, "steps": 100},
+        ),
         **_LINEAR,
     ),
     "kmeans": ModelKind(
@@ -94,6 +108,11 @@ MODELS = {
         counts="Centroids",
         defaults=_DECAYING | {"data": "blobs", "k": 3, "gain": "macqueen", "rate": 0.2},
         on={"blobs": {"k": 4}, "file": _THOROUGH | {"seeding": "apart", "steps": 1000, "runs": 50}},
+        settling=(
+            _CENTROIDS | {"momentum": 0.85, "steps": 300, "runs": 50},
+            _CENTROIDS | {"momentum": 0.8, "steps": 200, "runs": 16},
+            _CENTROIDS | {"momentum": 0.7, "steps": 120, "runs": 6},
+        ),
     ),
     "lvq2": ModelKind(
         label="LVQ2",

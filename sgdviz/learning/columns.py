@@ -1,43 +1,45 @@
 """From a table and a choice of its columns to examples."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from sgdviz.arrays import Floats
+from sgdviz.arrays import Floats, Ints
 from sgdviz.errors import InputError, quoted
-from sgdviz.learning import numerals
+from sgdviz.learning import numerals, roles
 from sgdviz.learning.catalogue import NETWORKS
 from sgdviz.learning.examples import Examples
-from sgdviz.learning.table import UNNAMED
+from sgdviz.learning.labels import likely_label
+from sgdviz.learning.roles import MOST_CLASSES
 from sgdviz.learning.training import Training
 
-MOST_CLASSES = 30
 _MOST_FEATURES = 200
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:12])) + ", …" * (len(names) > 12)
+    return ", ".join(map(quoted, names[:12])) + (", …" if len(names) > 12 else "")
 
 
 def _find(wanted: str, names: Sequence[str], field: str) -> str:
     """Capitals and spaces matter only where they must."""
-    plain = " ".join(wanted.lower().split())
+    plain = " ".join(wanted.lower().split()).removeprefix("# ")
     alike = [name for name in names if " ".join(name.lower().split()) == plain]
     if wanted in names or len(alike) == 1:
         return wanted if wanted in names else alike[0]
     raise InputError(field, f"{field} names {quoted(wanted)}, which is not among {_listed(names)}.")
 
 
-def numeric_columns(table: pd.DataFrame) -> list[str]:
-    """Those meant as numbers. One with a slip in it counts, so that the slip is reported."""
-    heads = {str(name): column.dropna().head(200).astype(str) for name, column in table.items()}
-    return [
-        name
-        for name, cells in heads.items()
-        if numerals.mostly_numbers(cells) or numerals.have_one_unit(cells)
-    ]
+def _check_calculated(column: "pd.Series[float]") -> None:
+    rows = column.index[column.isin([numerals.UNCALCULATED])]
+    if len(rows):
+        raise InputError(
+            "features",
+            f"Row {rows[0]} has a formula with no stored value in column {quoted(column.name)}; "
+            "open the workbook in a spreadsheet program and save it again.",
+        )
 
 
 def _numbers(column: "pd.Series[float]", decimal: str) -> Floats:
@@ -45,6 +47,7 @@ def _numbers(column: "pd.Series[float]", decimal: str) -> Floats:
     if pd.api.types.is_numeric_dtype(column):
         values = column.to_numpy(float, na_value=np.nan)
     else:
+        _check_calculated(column)
         cells = column.astype("string").fillna("").str.strip()
         marks = numerals.possible_marks(cells)
         if len(marks) == 2 and (decimal != "auto" or not cells.str.contains("[.,]").any()):
@@ -52,31 +55,17 @@ def _numbers(column: "pd.Series[float]", decimal: str) -> Floats:
         if len(marks) != 1:
             raise numerals.why_not_numbers(name, dict(cells.items()))
         values = np.array(numerals.read_numbers(cells.tolist(), marks[0]))
-    for row in column.index[np.abs(values) > 1e100]:
-        message = f"Row {row} has a number beyond ±1e100 in column {quoted(name)}; correct it."
+    huge = column.index[np.abs(values) > 1e100]
+    if len(huge):
+        message = f"Row {huge[0]} has a number beyond ±1e100 in column {quoted(name)}; correct it."
         raise InputError("features", message)
     return values
-
-
-def _label_name(table: pd.DataFrame, training: Training, features: Sequence[str]) -> str:
-    """Unless it is named: the first column of words that could be classes, or else the last."""
-    if training.label:
-        return _find(training.label, list(table.columns), "label")
-    numeric = numeric_columns(table)
-    spare = [name for name in table.columns if name not in features and table[name].notna().any()]
-    words = [name for name in spare if name not in numeric]
-    few = [n for n in words if 2 <= table[n].nunique() <= min(MOST_CLASSES, max(len(table) - 1, 2))]
-    if not (choices := few or [name for name in reversed(spare) if name in numeric]):
-        raise InputError(
-            "label", "No column is left to be the label; take one out of the features."
-        )
-    return str(choices[0])
 
 
 def _holds_classes(column: "pd.Series[float]", training: Training) -> bool:
     if training.kind.learns == ("classes",) or training.positive or training.task != "auto":
         return training.task != "numbers"
-    if not numeric_columns(column.to_frame()):
+    if not roles.holds_numbers(column):
         return True
     values = np.unique(_numbers(column.dropna(), training.decimal))
     are_codes = len(values) <= min(10, len(column) / 3) and not (values % 1).any()
@@ -87,38 +76,81 @@ def class_names(column: "pd.Series[float]") -> list[str]:
     return [str(name).removesuffix(".0") for name in pd.factorize(column, sort=True)[1]]
 
 
+def _plain_spelling(name: str) -> str:
+    """Without what a slip of the hand changes. One letter keeps its case, as in genotypes."""
+    if numerals.is_number(name):
+        return name
+    plain = re.sub(r"(?<=[^\W\d])[-_ ]+(?=[^\W\d])", "", name.strip(" .,;:!?'\"`´’")) or name
+    return plain.casefold() if len(plain) > 1 else plain
+
+
+def _check_spellings(column: "pd.Series[float]", codes: Ints, names: list[str]) -> None:
+    seen: dict[str, int] = {}
+    for code, name in enumerate(names):
+        other = seen.setdefault(_plain_spelling(name), code)
+        if other != code:
+            rare, usual = sorted((code, other), key=lambda each: np.sum(codes == each))
+            row = column.index[int(np.argmax(codes == rare))]
+            raise InputError(
+                "label",
+                f"The label {quoted(column.name)} has both {quoted(names[usual])} and, in row "
+                f"{row}, {quoted(names[rare])}; spell each class in one way.",
+            )
+
+
 def _classes(column: "pd.Series[float]", positive: str) -> tuple[Floats, tuple[str, ...]]:
+    _check_calculated(column)
     codes, names = pd.factorize(column, sort=True)[0], class_names(column)
     title = f"The label {quoted(column.name)}"
-    spellings = {name.lower(): name for name in names}
-    for name in (name for name in names if spellings[name.lower()] != name and len(name) > 1):
-        both = f"{quoted(name)} and {quoted(spellings[name.lower()])}"
-        raise InputError("label", f"{title} has both {both}; spell each class in one way.")
     if not 2 <= len(names) <= MOST_CLASSES:
         message = (
             f"{title} must have 2 to {MOST_CLASSES} classes, not {len(names):,}; pick another."
         )
         raise InputError("label", message)
+    _check_spellings(column, codes, names)
     if not positive:
         return codes.astype(float), tuple(names)
     chosen = _find(positive, names, "positive")
     return (codes == names.index(chosen)).astype(float), (f"not {chosen}", chosen)
 
 
-def chosen_columns(table: pd.DataFrame, training: Training) -> tuple[list[str], str]:
-    """The features and the label. Unless they are named, the features are all other numbers."""
+class Chosen(NamedTuple):
+    features: list[str]
+    label: str
+    #: Why each other column is no feature. Empty where the features were named.
+    left_out: dict[str, str]
+
+
+def chosen_columns(table: pd.DataFrame, training: Training) -> Chosen:
+    """Unless they are named, the features are all the measurements but the label."""
     names = list(table.columns)
     features = list(dict.fromkeys(_find(n, names, "features") for n in training.feature_names))
-    label = _label_name(table, training, features) if training.kind.learns else ""
-    spare = [n for n in numeric_columns(table) if n != label and not n.startswith(UNNAMED)]
-    return features or spare, label
+    label = _find(training.label, names, "label") if training.label else ""
+    needs_label = bool(training.kind.learns) and not label
+    if features and not needs_label:
+        return Chosen(features, label, {})
+    spare = roles.roles_of(table, [name for name in names if name not in (*features, label)])
+    if needs_label:
+        wants_classes = training.kind.learns == ("classes",) or training.task == "classes"
+        label = likely_label(table, spare, wants_classes or bool(training.positive))
+        del spare[label]
+    if features:
+        return Chosen(features, label, {})
+    features = [name for name, role in spare.items() if role is roles.Role.NUMBERS]
+    # With nothing else to learn from, "sample" 1, 2, 3, … must be meant as a quantity.
+    features = features or [name for name, role in spare.items() if role is roles.Role.COUNTER]
+    left_out = {name: role.value for name, role in spare.items() if name not in features}
+    if not features:
+        why = "".join(f"; {quoted(name)} {reason}" for name, reason in list(left_out.items())[:4])
+        raise InputError("features", f"No column of numbers is left to be a feature{why}.")
+    return Chosen(features, label, left_out)
 
 
 def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
     table = table.rename(columns=str)
     if not table.columns.is_unique:
         raise InputError("file", "Two columns of the table have the same name; rename one of them.")
-    features, label = chosen_columns(table, training)
+    features, label, left_out = chosen_columns(table, training)
     if label in features:
         message = f"{quoted(label)} is both the label and a feature; take it out of the features."
         raise InputError("features", message)
@@ -126,8 +158,9 @@ def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
         raise InputError(
             "features", f"features must name 1 to {_MOST_FEATURES} columns of numbers."
         )
-    for name in (name for name in (*features, label) if name and table[name].isna().all()):
-        raise InputError("features", f"The column {quoted(name)} is empty; pick another.")
+    empty = [name for name in (*features, label) if name and table[name].isna().all()]
+    if empty:
+        raise InputError("features", f"The column {quoted(empty[0])} is empty; pick another.")
     has_classes = bool(label) and _holds_classes(table[label], training)
     numeric = [*features, label] if label and not has_classes else features
     values = np.stack([_numbers(table[name], training.decimal) for name in numeric])
@@ -151,6 +184,8 @@ def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
         label=label,
         classes=classes,
         dropped=len(table) - values.shape[1],
+        left_out=tuple(left_out.items()),
+        notes=tuple(table.attrs.get("notes", ())),
         centre=centre,
         scale=scale,
     )

@@ -24,9 +24,18 @@ class Examples:
     classes: tuple[str, ...] = ()
     #: Rows of the table that were left out for a missing value.
     dropped: int = 0
+    #: The table's columns that were passed over, each with the reason.
+    left_out: tuple[tuple[str, str], ...] = ()
+    #: Sentences on how the file was read.
+    notes: tuple[str, ...] = ()
     #: A value in the user's units is centre + scale × ours: for each feature, then the label.
     centre: Floats
     scale: Floats
+
+    def __post_init__(self) -> None:
+        # Examples are cached and shared, so a change by one caller would spoil the next call.
+        for values in (self.inputs, self.labels, self.centre, self.scale):
+            values.setflags(write=False)
 
     @property
     def rows(self) -> int:
@@ -45,9 +54,8 @@ class Examples:
 
     @functools.cached_property
     def _digest(self) -> bytes:
-        digest = hashlib.sha256(
-            repr((self.features, self.label, self.classes, self.dropped)).encode()
-        )
+        words = (self.features, self.label, self.classes, self.dropped, self.left_out, self.notes)
+        digest = hashlib.sha256(repr(words).encode())
         for values in (self.inputs, self.labels, self.centre, self.scale):
             digest.update(values.tobytes())
         return digest.digest()

@@ -9,6 +9,8 @@ from sgdviz.errors import InputError, quoted
 #: What stands for "no value" in any column, and what does so only among numbers.
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "<na>", "#nv", "?"})
 NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", ".", "..", "n.a.", "missing", "\\n"}
+#: Stands in a workbook's cell whose formula was never worked out.
+UNCALCULATED = "=(no value)"
 
 
 def _pattern(mark: str, thousands: str) -> re.Pattern[str]:
@@ -30,18 +32,19 @@ def is_number(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return cell.lower() not in NO_NUMBER and not is_number(cell)
+    return cell.lower() not in NO_NUMBER and not is_number(cell) and cell != UNCALCULATED
 
 
 def mostly_numbers(cells: Iterable[str]) -> bool:
-    votes = [is_number(cell) for cell in cells if cell.lower() not in NO_NUMBER]
+    votes = [not is_word(cell) for cell in cells if cell.lower() not in NO_NUMBER]
     return 2 * sum(votes) >= len(votes) > 0
 
 
 def have_one_unit(cells: Iterable[str]) -> bool:
     """Whether these are numbers in all but a sign that they share, as in 39 mm, $5 or 12%."""
     matches = [_WITH_UNIT.fullmatch(cell) for cell in cells if cell.lower() not in NO_NUMBER]
-    return all(matches) and len({match.groups() for match in matches if match}) == 1
+    units = {match.groups() for match in matches if match}
+    return all(matches) and len(units) == 1 and any(units.pop())
 
 
 def possible_marks(cells: Iterable[str]) -> list[str]:

@@ -1,128 +1,129 @@
 """A user's table: finds the header and the numbers in a file as people really save it."""
 
 import contextlib
-import itertools
 import os
-import re
-import statistics
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from sgdviz.errors import InputError, quoted
-from sgdviz.learning import numerals
-from sgdviz.learning.cells import MAX_BYTES, Rows, sheet_rows, text_rows
+from sgdviz.learning import numerals, summaries
+from sgdviz.learning.cells import MAX_BYTES, Rows, text_rows
+from sgdviz.learning.header import UNNAMED, Header, filled, find_header, is_numbered
+from sgdviz.learning.separators import SPACES, WIDE_GAPS
+from sgdviz.wording import listed
 
-#: What a column with no name is called, before its number.
-UNNAMED = "unnamed "
-_MOST_COLUMNS = 1000
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average):?", re.IGNORECASE)
-
-
-def _filled(row: list[str]) -> int:
-    return len(row) - row.count("")
+_TRUTHS = {"true": True, "false": False}
 
 
-def _header_at(rows: Rows) -> int:
-    """The fullest row with words over the numbers, above the first row of data."""
-    sample = list(itertools.islice(filter(any, rows), 200))
-    if len(sample) < 2:
-        raise InputError("file", "The table needs a row of column names and rows of data under it.")
-    lower = sample[len(sample) // 3 or 1 :]
-    columns = enumerate(itertools.zip_longest(*lower, fillvalue=""))
-    usual = statistics.median_high(map(_filled, lower))
-    numeric = [at for at, cells in columns if numerals.mostly_numbers(cells)]
-    if not numeric:
-        raise InputError(
-            "file",
-            "No column holds plain numbers; separate the columns by commas, semicolons or tabs, "
-            "and leave units out of the cells.",
-        )
-    best, found = usual // 2, None
-    for index, row in enumerate(rows):
-        if any(numerals.is_word(row[at]) for at in numeric if at < len(row)):
-            follows_gap = found is not None and not any(rows[index - 1])
-            if _filled(row) > best or (_filled(row) == best and follows_gap):
-                best, found = _filled(row), index
-        elif _filled(row) >= usual and any(row[at] for at in numeric if at < len(row)):
-            break
-    if found is None:
-        raise InputError("file", "No row names all the columns; add one above the numbers.")
-    return found
+def _body(rows: Rows, header: Header, is_spaced: bool) -> dict[int, list[str]]:
+    """The rows under the header by number, without blank ones, repeated headers and comments."""
 
+    def is_comment(row: list[str]) -> bool:
+        return row[0] == "#" if is_spaced else filled(row) == 1 and row[0].startswith("# ")
 
-def _names(header: list[str]) -> list[str]:
-    names = [name or f"{UNNAMED}{at + 1}" for at, name in enumerate(header)]
-    if len(names) > _MOST_COLUMNS:
-        raise InputError("file", f"The table has over {_MOST_COLUMNS:,} columns; remove some.")
-    for name in {name for name in names if names.count(name) > 1}:
-        raise InputError("file", f"Two columns are called {quoted(name)}; rename one of them.")
-    return names
-
-
-def _body(rows: Rows, start: int) -> dict[int, list[str]]:
-    """The data by row number, without blank rows, repeated headers, comments and closing notes."""
-    header = rows[start]
-    body = {
+    # A row of data may well equal a header of numbers, such as 0,1,2.
+    repeated = header.written if any(map(numerals.is_word, header.written)) else None
+    return {
         number: row
-        for number, row in enumerate(rows[start + 1 :], start + 2)
-        if any(row) and row != header and not (row[0].startswith("# ") and _filled(row) == 1)
+        for number, row in enumerate(rows[header.data_start :], header.data_start + 1)
+        if any(row) and row != repeated and not is_comment(row)
     }
-    while body:
-        number = next(reversed(body))
-        first = next(filter(None, body[number]))
-        is_short = len(body[number]) < len(header) or not any(rows[number - 2])
-        is_note = is_short and _filled(body[number]) == 1 and numerals.is_word(first)
-        is_summary = _SUMMARY.fullmatch(first) and sum(first in row for row in body.values()) == 1
-        if not (is_note or is_summary):
-            break
-        del body[number]
+
+
+def _even_out(body: Mapping[int, list[str]], header: Header, is_spaced: bool) -> None:
+    """Pads short rows, except between spaces, where nothing shows which cell is missing."""
+    width = len(header.names)
+    measure = f"the {width} column names in row {header.data_start}"
+    if not header.written:
+        measure = f"the {width} of the other rows"
     for number, row in body.items():
-        if any(row[len(header) :]):
-            raise InputError(
-                "file",
-                f"Row {number} has more cells than the {len(header)} column names in row "
-                f"{start + 1}; name every column, and quote any value that holds the separator.",
-            )
-        row += [""] * (len(header) - len(row))
-    return body
+        if len(row) == width:
+            continue
+        if any(row[width:]):
+            mend = "name every column, and quote any value that holds the separator"
+            raise InputError("file", f"Row {number} has more cells than {measure}; {mend}.")
+        if is_spaced:
+            mend = "write NA for a missing value, and quote any name that holds a space"
+            raise InputError("file", f"Row {number} has fewer cells than {measure}; {mend}.")
+        row += [""] * (width - len(row))
 
 
-def _table(rows: Rows, separator: str) -> pd.DataFrame:
-    start = _header_at(rows)
-    body = _body(rows, start)
-    columns = {
-        name: cells
-        for name, cells in zip(_names(rows[start]), zip(*body.values(), strict=False), strict=False)
-        if any(cells) or not name.startswith(UNNAMED)
-    }
+def _not_numbers(cells: Sequence[str]) -> object:
+    """TRUE and FALSE as truth values, which count as 1 and 0; anything else as text."""
+    if all(cell.lower() in _TRUTHS or cell.lower() in numerals.MISSING for cell in cells):
+        return pd.array([_TRUTHS.get(cell.lower()) for cell in cells], dtype="boolean")
+    return [None if cell.lower() in numerals.MISSING else cell for cell in cells]
+
+
+def _typed(columns: Mapping[str, Sequence[str]], separator: str) -> dict[str, object]:
     marks = {name: numerals.possible_marks(set(cells)) for name, cells in columns.items()}
     # Columns that leave no doubt about the decimal mark speak for the others.
     proven = {found[0] for found in marks.values() if len(found) == 1}
     if not separator:  # A workbook's true numbers say nothing about those typed as text.
         proven -= {"."}
-    table: dict[str, object] = {}
+    typed: dict[str, object] = {}
     for name, cells in columns.items():
         options = marks[name]
         if len(options) == 2:
             written = set("".join(cells)) & {".", ","}
             if len(proven) == 1:
                 options = list(proven)
-            elif not written or (written == {"."} and separator in (",", "\t", "|")):
+            elif not written or (written == {"."} and separator not in (";", "")):
                 options = ["."]
-        if len(options) == 1:
-            table[name] = numerals.read_numbers(cells, options[0])
-        else:
-            table[name] = [None if cell.lower() in numerals.MISSING else cell for cell in cells]
-    return pd.DataFrame(table, index=pd.Index(list(body), name="row"))
+        is_clear = len(options) == 1
+        typed[name] = numerals.read_numbers(cells, options[0]) if is_clear else _not_numbers(cells)
+    return typed
+
+
+def _notes(header: Header, summary_rows: Mapping[int, str]) -> tuple[str, ...]:
+    notes = []
+    if not header.written:
+        notes.append("No row names the columns, so they are numbered.")
+    elif any(map(numerals.is_number, header.names)):
+        notes.append(f"Row {header.data_start} is taken as the names of the columns.")
+    if summary_rows:
+        named = [f"{number} ({title})" for number, title in sorted(summary_rows.items())]
+        if len(named) > 8:
+            named[7:] = [f"{len(named) - 7:,} more"]
+        notes.append(f"Summary {'rows' if len(named) > 1 else 'row'} left out: {listed(named)}.")
+    return tuple(notes)
+
+
+def _table(rows: Rows, separator: str) -> pd.DataFrame:
+    """`separator` is empty for a workbook."""
+    header, is_spaced = find_header(rows, separator), separator in (SPACES, WIDE_GAPS)
+    body = _body(rows, header, is_spaced)
+    summary_rows = summaries.take_subtotals(body)
+    summary_rows |= summaries.take_closing_rows(body, rows, header, is_spaced)
+    if not body:
+        raise InputError("file", "The table needs a row of column names and rows of data under it.")
+    _even_out(body, header, is_spaced)
+    columns = {
+        name: cells
+        for name, cells in zip(header.names, zip(*body.values(), strict=False), strict=False)
+        if any(cells) or not name.startswith(UNNAMED)
+    }
+    table = pd.DataFrame(_typed(columns, separator), index=pd.Index(list(body), name="row"))
+    if summaries.ends_with_sums(table):
+        summary_rows[table.index[-1]] = "the sums of the others"
+        table = table.iloc[:-1]
+    table.attrs["notes"] = _notes(header, summary_rows)
+    return table
 
 
 def _workbook_table(content: bytes) -> pd.DataFrame:
+    from sgdviz.learning.workbooks import sheet_rows  # Late, as openpyxl is slow to load.
+
     sheets = {name: rows for name, rows in sheet_rows(content).items() if any(map(any, rows))}
     tables = {}
     for name, rows in sheets.items():
         with contextlib.suppress(InputError):
             tables[name] = _table(rows, "")
+    # A few numbers on a sheet of notes are no rival to a table with a header.
+    headed = {name: table for name, table in tables.items() if not is_numbered(table.columns)}
+    tables = headed or tables
     if len(tables) > 1:
         names = " and ".join(map(quoted, list(tables)[:2]))
         raise InputError("file", f"The sheets {names} both hold tables; keep one, or paste it.")
@@ -130,10 +131,11 @@ def _workbook_table(content: bytes) -> pd.DataFrame:
 
 
 def read_table(source: str | os.PathLike[str] | bytes) -> pd.DataFrame:
-    """A CSV, TSV or xlsx file, from its path or its bytes. The index is the row in the file.
+    """A text or xlsx file, from its path or its bytes. The index is the row in the file.
 
     A column becomes numbers only where it can be read in just one way. Otherwise it stays text,
-    and `train` says why if it is needed.
+    and `train` says why if it is needed. `attrs["notes"]` tells of a missing header and of summary
+    rows that were left out.
 
     >>> read_table(b"Trial 4\\n\\nmass;kind\\n1,5;a\\nNA;b\\n")["mass"].tolist()
     [1.5, nan]

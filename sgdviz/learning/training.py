@@ -22,9 +22,13 @@ from sgdviz.settings import setting
 MAX_ROWS = 1_000_000
 _MOST_BITS = 10
 _MOST_NUMBERS = 10_000_000
+#: About a second's work.
+QUICK_WORK = 1e9
 _MODEL_FIELDS = {name for kind in MODELS.values() for name in kind.fields}
 _DATA_FIELDS = {name for data in DATA_SETS.values() for name in data.fields}
 _RATE_FIELDS = {"rate", "schedule", "warmup", "optimizer", *OWN_KNOBS}
+#: How a training steps, as opposed to what it learns.
+_STEP_FIELDS = {*_RATE_FIELDS, "sampling", "batch", "gain", "steps", "runs"}
 _SAMPLINGS = {
     "replacement": "Random examples",
     "epochs": "Reshuffled epochs",
@@ -50,6 +54,12 @@ def _entry(table: Mapping[str, Any], name: object) -> Any:
 
 def _can_learn(kind: ModelKind, data: DataSet) -> bool:
     return not data.generator or bool(data.classes) or kind.learns != ("classes",)
+
+
+def _asks_for_draws(given: Mapping[str, Any]) -> bool:
+    if "sampling" in given:
+        return str(given["sampling"]).strip().lower() != "total"
+    return "batch" in given or given.get("gain") == "macqueen"
 
 
 class Training(Rule):
@@ -138,6 +148,8 @@ class Training(Rule):
         name = str(given.get("data", kind.defaults["data"])).strip().lower()
         own = DATA_SETS[name].defaults if name in DATA_SETS else {}
         filled = {**kind.defaults, **own, **kind.on.get(name, {})}
+        if name == "file" and kind.settling and not _asks_for_draws(given):
+            filled |= kind.settling[0]
         if "batch" in given and filled.get("sampling") == "total":
             filled["sampling"] = "replacement"
         if "rate" in given and filled.get("gain") == "macqueen":
@@ -208,6 +220,10 @@ class Training(Rule):
 
     def edited(self, texts: Mapping[str, str]) -> Self:
         """Another model or data set brings its own defaults, and keeps the other where it can."""
+        if _asks_for_draws(texts) and self.settles:
+            return self.drawing().edited(texts)
+        if texts == {"sampling": "total"} and self._draws_by_default:
+            return self._stepping_by(texts)
         if not texts.keys() & {"model", "data"}:
             return super().edited(dict(texts) | ({"positive": ""} if "label" in texts else {}))
         kept: dict[str, Any] = {"model": self.model, "seed": self.seed}
@@ -224,6 +240,35 @@ class Training(Rule):
         elif self.model in NETWORKS:
             kept["beta"] = self.beta
         return type(self)(**kept | dict(texts))
+
+    def _stepping_by(self, rule: Mapping[str, Any]) -> Self:
+        """With that rule, and the defaults for whatever it leaves open."""
+        kept = {name: value for name, value in self.values().items() if name not in _STEP_FIELDS}
+        return type(self)(**kept, **rule)
+
+    @property
+    def settles(self) -> bool:
+        """Whether it steps by one of the default rules for a table's optimum."""
+        rules = self.kind.settling if self.data == "file" else ()
+        return any(self == self._stepping_by(rule) for rule in rules)
+
+    @property
+    def _draws_by_default(self) -> bool:
+        return self.data == "file" and self == self._stepping_by({"sampling": "epochs"})
+
+    def drawing(self) -> Self:
+        """With the defaults for drawn examples in place of a settling rule, too bold for them."""
+        return self._stepping_by({"sampling": "epochs"}) if self.settles else self
+
+    def sized_for(self, examples: Examples, most_work: float = QUICK_WORK) -> Self:
+        """A default rule that would take long on so many examples gives way to a cheaper one."""
+        if not self.settles or self.work_on(examples) <= most_work:
+            return self
+        choices = [self._stepping_by(rule) for rule in self.kind.settling]
+        for choice in choices:
+            if choice.work_on(examples) <= most_work:
+                return choice
+        return min(choices[-1], self.drawing(), key=lambda choice: choice.work_on(examples))
 
     def make_model(self, examples: Examples) -> Model:
         return self.kind.make(examples, **{name: getattr(self, name) for name in self.kind.fields})

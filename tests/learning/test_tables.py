@@ -94,8 +94,6 @@ def test_three_decimals_are_read_where_there_is_no_doubt():
         (CLEAN.replace("Gentoo,5000", '"Gentoo,5000'), "Row 3 opens a quotation mark"),
         (CLEAN.replace("Gentoo", "gentoo", 1), "spell each class in one way"),
         (CLEAN.replace("size", "mass"), "Two columns are called 'mass'"),
-        (BODY, "No row names all the columns"),
-        ("mass\n1,5\n2,5\n3,5\n", "No row names all the columns"),
         (HEADER, "rows of data under it"),
         (b"", "rows of data under it"),
         (bytes(range(256)) * 9, "neither text nor an xlsx"),

@@ -1,17 +1,23 @@
 """A training's result as sentences, tables, equations and facts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from sgdviz.causes import cause_of, told
+from sgdviz.errors import quoted
 from sgdviz.figures.equations import rule_latex
 from sgdviz.figures.scene import Table
 from sgdviz.learning.catalogue import NETWORKS
 from sgdviz.learning.examples import Examples
+from sgdviz.learning.optimum import DIGITS, Ending, ending_of, printed_weights
 from sgdviz.learning.train import Trained
 from sgdviz.learning.training import Training
-from sgdviz.wording import count_of, number, percent
+from sgdviz.wording import count_of, listed, number, percent
 
 #: A run "ends at the lowest cost" if it is within this part of it.
 NEAR = 0.05
+_MOST_NAMES = 8
 
 
 def near_best(trained: Trained) -> float:
@@ -33,34 +39,91 @@ def facts(trained: Trained) -> dict[str, float]:
     return found
 
 
+def _on_the_other_runs(trained: Trained) -> str:
+    known, training = facts(trained), trained.training
+    if training.kind.ranked_by_errors:
+        sentences = []
+        if training.runs > 1:
+            sentences.append(f"{percent(known['faultless'])} of the runs end with no mistake left.")
+        if training.model == "perceptron" and not known["faultless"]:
+            sentences.append("Mistakes move the weights, so no run has come to rest.")
+        return " ".join(sentences)
+    if training.runs == 1:
+        return ""
+    return f"{percent(known['near_best'])} of the runs end within {NEAR:.0%} of that cost."
+
+
+def _on_the_optimum(trained: Trained) -> str:
+    """Whoever brings a table will take the weights for the answer, so say whether they are."""
+    training = trained.training
+    if training.data != "file" or not np.isfinite(trained.cost):
+        return ""
+    if training.kind.ranked_by_errors:
+        return "Other weights may make fewer mistakes." if trained.error_rate else ""
+    match ending_of(trained.model, trained.final[trained.best]):
+        case Ending.AT_OPTIMUM if training.model == "kmeans":
+            return (
+                "Each centroid is the mean of its examples, to the digits shown: a local optimum."
+            )
+        case Ending.AT_OPTIMUM:
+            return "The weights are the optimum, to the digits shown."
+        case Ending.NO_OPTIMUM:
+            return (
+                "There is no optimum to reach: a plane separates some or all of the examples by "
+                "class, so longer weights always cost less."
+            )
+        case Ending.SHORT:
+            mend = "try more steps"
+            if training.sampling != "total" or training.gain == "macqueen":
+                mend = "that takes the gradient from all examples (sampling=total)"
+            if training.beta:
+                mend = "try it without noise"
+            return f"It has not reached the optimum to the digits shown; {mend}."
+    return "It may not have reached the optimum."
+
+
 def what_happened(trained: Trained) -> tuple[str, str]:
     """A sentence, and the reason for it."""
-    known, runs = facts(trained), trained.training.runs
-    mend = "Lower the rate" + ", or standardise the data" * (not trained.training.standardise)
-    if known["diverged"] == 1:
-        return "Every run diverged.", f"Each step overshoots by more than the last. {mend}."
-    sentence = f"The best of {count_of(runs, 'run')} ends at a cost of {number(trained.cost)}"
-    if "error_rate" in known:
-        sentence += f", with {percent(known['error_rate'], True)} of the examples wrong"
-    if known["diverged"]:
-        return f"{sentence}.", f"{percent(known['diverged'])} of the runs diverged. {mend}."
-    if trained.training.kind.ranked_by_errors:
-        reason = f"{percent(known['faultless'])} of the runs end with no mistake left."
-        never = " Mistakes move the weights, so these runs never come to rest."
-        never *= trained.training.model == "perceptron"
-        return f"{sentence}.", reason + never * (not known["faultless"])
-    reason = f"{percent(known['near_best'])} of the runs end within {NEAR:.0%} of that cost."
-    return f"{sentence}.", reason * (runs > 1)
+    cause, runs = cause_of(trained.fates), trained.training.runs
+    if cause and cause.is_decisive:
+        return told(cause, "")
+    who = f"The best of {runs:,} runs" if runs > 1 else "The one run"
+    sentence = f"{who} ends at a cost of {number(trained.cost)}"
+    if trained.error_rate is not None:
+        sentence += f", with {percent(trained.error_rate, True)} of the examples wrong"
+    sentence, reason = told(cause, f"{sentence}.", _on_the_other_runs(trained))
+    return sentence, f"{_on_the_optimum(trained)} {reason}".strip()
+
+
+def _some(phrases: Sequence[str]) -> str:
+    if len(phrases) <= _MOST_NAMES:
+        return listed(phrases)
+    return listed([*phrases[: _MOST_NAMES - 1], f"{len(phrases) - _MOST_NAMES + 1} more"])
 
 
 def rows_used(examples: Examples) -> str:
-    left_out = f"; {examples.dropped:,} left out for a missing value" * bool(examples.dropped)
-    return f"{count_of(examples.rows, 'row')} used{left_out}."
+    """What was taken from a table, and what was left out."""
+    rows = f"{count_of(examples.rows, 'row')} used"
+    if examples.dropped:
+        rows += f"; {examples.dropped:,} left out for a missing value"
+    features = _some([quoted(name) for name in examples.features])
+    sentences = [f"The label is {quoted(examples.label)}."] if examples.label else []
+    subject = "features are" if len(examples.features) > 1 else "feature is"
+    sentences += [f"The {subject} {features}.", f"{rows}."]
+    if examples.left_out:
+        reasons = [f"{quoted(name)} {reason}" for name, reason in examples.left_out]
+        sentences.append(f"Columns left out: {_some(reasons)}.")
+    return " ".join([*sentences, *examples.notes])
 
 
 def weights_table(trained: Trained, run: int) -> Table:
-    rows, columns, values = trained.model.described(trained.final[run])
-    body = [[name, *(number(v, 5) for v in row)] for name, row in zip(rows, values, strict=True)]
+    rows, columns, values = printed_weights(trained.model, trained.final[run])
+    # In a run that held, a cell with no number is a weight that the network does not have.
+    otherwise = "" if np.isfinite(trained.costs[run]) else "diverged"
+    body = [
+        [name, *(number(value, DIGITS, otherwise) for value in row)]
+        for name, row in zip(rows, values, strict=True)
+    ]
     return Table([f"Run {run}", *columns], body)
 
 
@@ -71,7 +134,8 @@ def equations(training: Training, examples: Examples) -> list[str]:
         own[1] = r"w_c \leftarrow w_c + \varepsilon\,([y = c] - P(c \mid x))\,x"
     if training.model in NETWORKS:
         own[1] = own[1] if examples.classes else own[1].replace("o = f", "o = ")
-        own.append(r"f(a) = \tanh a" + f" + {training.twist:g}\\,a" * bool(training.twist))
+        linear_term = f" + {training.twist:g}\\,a" if training.twist else ""
+        own.append(rf"f(a) = \tanh a{linear_term}")
     return [*own, *rule(training)]
 
 
