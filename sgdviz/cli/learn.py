@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from sgdviz import links
-from sgdviz.cli.printing import print_table
 from sgdviz.errors import InputError
 from sgdviz.figures.learning import words
 from sgdviz.jobs import finish
@@ -64,5 +63,5 @@ def learn(file: str, settings: str, kind: str, **options: str | None) -> None:
     if kind == "json":
         click.echo(_as_json(trained, summary))
         return
-    print_table(words.weights_table(trained, trained.best))
+    click.echo(words.weights_table(trained, trained.best))
     click.echo(f"\n{summary}\n{words.rows_used(examples)}")

@@ -18,10 +18,12 @@ _END = "\x1a"
 
 def _swallowed_rows(row: list[str], separator: str) -> bool:
     """A cell may hold a line break, but not whole rows of the table."""
-    lines = [line.split(separator) for line in separator.join(row).split("\n") if line]
-    return len(lines) > 1 and all(
-        len(cells) >= len(row) and count_numbers(cells) for cells in lines
-    )
+    text = separator.join(row)
+    lines = [line.split(separator) for line in text.split("\n") if line]
+    if len(lines) < 2 or not all(map(count_numbers, lines)):
+        return False
+    # A mark left in the text is the one that should have opened a later cell.
+    return all(len(cells) == len(row) or ('"' in text and len(cells) > len(row)) for cells in lines)
 
 
 def _open_quotation_mark(row: int) -> InputError:

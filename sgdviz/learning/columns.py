@@ -1,6 +1,7 @@
 """From a table and a choice of its columns to examples."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -80,6 +81,7 @@ def _plain_spelling(name: str) -> str:
     """Without what a slip of the hand changes. One letter keeps its case, as in genotypes."""
     if numerals.is_number(name):
         return name
+    name = unicodedata.normalize("NFKC", name)
     plain = re.sub(r"(?<=[^\W\d])[-_ ]+(?=[^\W\d])", "", name.strip(" .,;:!?'\"`´’")) or name
     return plain.casefold() if len(plain) > 1 else plain
 

@@ -120,6 +120,13 @@ def _nearest_names(above: Rows, usual: int) -> int | None:
     return None
 
 
+def _is_data_with_a_slip(row: list[str], below: Rows, numeric: list[int]) -> bool:
+    """Unlike a header, it has a number, and a class that comes again further down."""
+    words = [(at, cell) for at, cell in enumerate(row) if cell and at not in numeric]
+    recurs = any(other[at : at + 1] == [cell] for at, cell in words for other in below)
+    return recurs and count_numbers(row) > 0 and row not in below
+
+
 def _lacks_name_over_row_names(names: list[str], data: Rows, separator: str) -> bool:
     """R's write.table starts each row with a name or number of its own, under no heading."""
     if not separator or not data or any(len(row) != len(names) + 1 for row in data):
@@ -163,6 +170,8 @@ def find_header(rows: Rows, separator: str) -> Header:
     above = rows[:first]
     found = _nearest_names(above, usual) if is_spaced else _fullest_names(above, numeric, usual)
     data = [row for row in rows[first : first + 200] if count_numbers(row)]
+    if found is not None and _is_data_with_a_slip(rows[found], data, numeric):
+        found = None
     if found is None and data and _has_numbers_as_names(data[0], data[1:], numeric):
         found = first
     if found is None:

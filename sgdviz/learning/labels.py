@@ -69,6 +69,12 @@ def _candidates(
     if is_numbered(table.columns) and main and main[-1] not in codes:
         # Published sets that lead with the class are sorted by it.
         yield from (n for n in main[:1] if n in codes and table[n].is_monotonic_increasing)
+    if (
+        is_numbered(table.columns)
+        and not wants_classes
+        and roles.get(table.columns[-1]) is Role.TEXT
+    ):
+        yield from main[:1]  # A set that ends with each example's name leads with the answer.
     if wants_classes:
         yield from words
         yield from reversed(two_valued)

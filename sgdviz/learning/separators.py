@@ -64,7 +64,7 @@ def _fit(rows: list[list[str]], separator: str) -> _Fit | None:
     # R writes no name over its row names.
     header_fits = not above or any(len(row) in (width, max(width - 1, 2)) for row in above[-2:])
     if separator == ONE_COLUMN:  # Every line is one cell, so a header proves nothing here.
-        header_fits = all(count_numbers(row) or _is_missing(row) for row in between)
+        header_fits = 2 * len(data) > len([row for row in between if not _is_missing(row)])
     return _Fit(
         header_fits=header_fits,
         numbers_in_a_row=statistics.median_high(counts[at] for at in data),

@@ -95,7 +95,7 @@ def _table(rows: Rows, separator: str) -> pd.DataFrame:
     """`separator` is empty for a workbook."""
     header, is_spaced = find_header(rows, separator), separator in (SPACES, WIDE_GAPS)
     body = _body(rows, header, is_spaced)
-    summary_rows = summaries.take_subtotals(body)
+    summary_rows = summaries.take_other_totals(body)
     summary_rows |= summaries.take_closing_rows(body, rows, header, is_spaced)
     if not body:
         raise InputError("file", "The table needs a row of column names and rows of data under it.")

@@ -66,6 +66,9 @@ LINES = {
     "Mean and SD": SHEET + ",,\nMean,3,7\nSD,1.29,2.58\n",
     "N, Mean, Min and Max": SHEET + "N,4,4\nMean,3,7\nMin,1.5,4\nMax,4.5,10\n",
     "a total among the numbers": LINE + "Total,28\n",
+    "a summary of another name": SHEET + "Mean,3,7\nSkewness,0,0\n\nSource: our lab\n",
+    "a total on top": SHEET.replace("a,1.5", "Total,12,28\na,1.5"),
+    "numbers in a cell of several lines": NAMED.format("a, 1, 2\nb, 3, 4, 5"),
     "a subtotal": SHEET.replace("c,", "Subtotal,4,10\nc,"),
     "sums with no name": SHEET + ",12,28\n",
     "a total, between spaces": SHEET.replace(",", " ") + "Total 12 28\n",
@@ -87,7 +90,7 @@ def test_what_was_chosen_and_left_out_is_said():
     assert "No row names the columns" in rows_used(examples_in(LINES["savetxt"]))
 
 
-@pytest.mark.parametrize("last", ["Max", "SD", "N"])
+@pytest.mark.parametrize("last", ["Max", "Min", "SD", "N"])
 def test_a_row_that_only_sounds_like_a_summary_stays(last):
     assert examples_in(SHEET.replace("d,", f"{last},")).rows == 4
 
@@ -105,6 +108,8 @@ def test_spaces_part_columns_unless_the_header_names_only_one():
         ("age body height\n8 128\n9 133\n", "one number or several"),
         ("a b c\n1 2 3\n4 6\n7 8 9\n", "Row 3 has fewer cells"),
         ("a,b\n7,5,2\n3,5,4\n9,5,1\n", "Row 2 has more cells"),
+        ("inf,0.4,red\n1.5,0.3,red\n4.2,2.4,blue\n4.8,2.1,blue\n", "Row 1 has 'inf'"),
+        ("mass\n1,5\nabc\n3,5\n9,1\n", "No column of numbers is left"),
         ("1,2x,3\n4,5,6\n7,8,9\n2,2,5\n", "Row 1 has '2x'"),
         ('a,b,c\n1,2,"x\n3,4,"y"\n5,6,z\n', "Row 2 opens a quotation mark"),
         ("x,k\n1,fern\n2,fern.\n3,fern\n4,moss\n", "both 'fern' and, in row 3, 'fern.'"),
@@ -188,6 +193,12 @@ def test_the_classic_sets_need_no_options(model):
         np.testing.assert_array_equal(examples.labels, known.target)
 
 
+def test_a_set_that_ends_with_names_leads_with_its_label():
+    cars = '18.0   130.0   1\t"a malibu"\n25.0   ?    1\t"pinto"\n24.0    95.0   3\t"mark ii"\n'
+    examples = examples_in(cars + '26.0    46.0   2\t"vw 1131"\n')
+    assert (examples.labels.tolist(), examples.dropped) == ([18, 24, 26], 1)
+
+
 def test_a_header_of_numbers_is_told_from_a_first_row_of_data():
     body = "5.1,3.5,1.4,0.2,a\n4.9,3,1.4,0.2,a\n7,3.2,4.7,1.4,b\n6.4,3.2,4.5,1.5,b\n"
     examples = examples_in("0,1,2,3,species\n" + body, "logistic")
@@ -221,8 +232,14 @@ def test_excels_spelling_of_a_line_break_makes_no_new_class():
 
 
 def test_a_total_of_formulas_with_no_values_is_only_a_summary():
-    rows = [["plot", "x", "y"], ["a", 1, 2], ["b", 2, 5], ["Total", "=SUM(B2:B3)", "=SUM(C2:C3)"]]
-    assert examples_in(workbook(rows), task="numbers").labels.tolist() == [2, 5]
+    rows = [
+        ["plot", "x", "y"],
+        ["a", 1, 2],
+        ["b", 2, 5],
+        ["c", 4, 6],
+        ["Total", "=SUM(B2:B4)", "=SUM(C2:C4)"],
+    ]
+    assert examples_in(workbook(rows)).labels.tolist() == [2, 5, 6]
 
 
 def test_a_made_set_cannot_be_spoilt_for_the_next_caller():

@@ -97,6 +97,7 @@ def test_three_decimals_are_read_where_there_is_no_doubt():
         (HEADER, "rows of data under it"),
         (b"", "rows of data under it"),
         (bytes(range(256)) * 9, "neither text nor an xlsx"),
+        (b"a,b\n\x81\x8d,1\n\x90,22\n\x9d,3\n", "CSV UTF-8"),
         (workbook(ROWS)[:900], "not a readable xlsx"),
         (workbook(ROWS, ROWS), "both hold tables"),
     ],
