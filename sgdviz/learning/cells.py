@@ -33,7 +33,8 @@ def _open_quotation_mark(row: int) -> InputError:
 def text_rows(content: bytes) -> tuple[Rows, str]:
     """The rows, and what separated their cells."""
     text = unicodedata.normalize("NFC", decode(content)).replace("\ufeff", "").rstrip("\x1a\0")
-    if "\0" in text or (content.strip() and not text):
+    lost_its_lines = content.count(b"\n") > 1 and "\n" not in text
+    if "\0" in text or lost_its_lines or (content.strip() and not text):
         raise InputError("file", f"The file is neither text nor an xlsx workbook; {SAVE_AS}.")
     first_lines = io.StringIO(text[: 2**18], newline=None)
     separator = find_separator([line for line in first_lines if line.strip()])
