@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sgdviz.experiment import Experiment
-from sgdviz.figures.annealing import PRESETS, TOPICS, Annealing, annealing, work_of
+from sgdviz.figures.annealing import PRESETS, TOPICS, Annealing, annealing, files, work_of
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu
@@ -32,6 +32,6 @@ player(seen.scene, "annealing-player", lambda click: move_start(form, click))
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     carry("explore", experiment.link())
     st.space("stretch")
-    export_menus(seen.scene, topic.title, seen.sentence)
+    export_menus(seen.scene, topic.title, seen.sentence, files(experiment, options))
 st.caption(text.literal(topic.notes))
 text.tables(seen)

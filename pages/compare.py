@@ -3,11 +3,11 @@
 import streamlit as st
 
 from sgdviz.comparison import PRESETS
-from sgdviz.figures.compare import CompareOptions, comparing
+from sgdviz.figures.compare import CompareOptions, comparing, files
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu
-from sgdviz.ui.export import experiment_files, export_menus
+from sgdviz.ui.export import export_menus
 from sgdviz.ui.navigation import carry
 from sgdviz.ui.player import player
 from sgdviz.ui.sidebar import experiment_controls, move_start
@@ -37,8 +37,12 @@ player(report.scene, "compare-player", lambda click: move_start(shared, click))
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     control(options, "run", width=130)
     st.space("stretch")
-    files = experiment_files(comparison.variants)
-    export_menus(report.scene, " against ".join(comparison.labels), report.sentence, files)
+    export_menus(
+        report.scene,
+        " against ".join(comparison.labels),
+        report.sentence,
+        files(comparison, options.value),
+    )
 text.tables(report)
 with st.container(horizontal=True, gap="xsmall"):
     for label, variant in zip(comparison.labels, comparison.variants, strict=True):

@@ -4,11 +4,11 @@ import streamlit as st
 
 from sgdviz.analysis.convergence import Convergence
 from sgdviz.experiment import Experiment
-from sgdviz.figures.convergence import PRESETS, converging, curve_table, introduction
+from sgdviz.figures.convergence import PRESETS, converging, files, introduction
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu
-from sgdviz.ui.export import csv_file, export_menus
+from sgdviz.ui.export import export_menus
 from sgdviz.ui.navigation import carry
 from sgdviz.ui.player import player
 from sgdviz.ui.sidebar import experiment_controls, move_start
@@ -35,8 +35,9 @@ with beside:
         control(page, "measure")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         carry("explore", experiment.link())
-        files = {"Curve (CSV)": csv_file("convergence", curve_table, experiment, options)}
-        export_menus(seen.scene, experiment.entry.formula, seen.sentence, files)
+        export_menus(
+            seen.scene, experiment.entry.formula, seen.sentence, files(experiment, options)
+        )
 
 st.caption(
     "H is the noisy gradient that a step uses, σ the size of its noise, and λ the curvature at the "

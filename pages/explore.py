@@ -4,11 +4,11 @@ import streamlit as st
 
 from sgdviz.display import Show
 from sgdviz.experiment import Experiment
-from sgdviz.figures.explore import exploring, work_of
+from sgdviz.figures.explore import exploring, files, work_of
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.explore import experiment_player, picture_tools
-from sgdviz.ui.export import experiment_files, export_menus
+from sgdviz.ui.export import export_menus
 from sgdviz.ui.navigation import carry
 from sgdviz.ui.player import player
 from sgdviz.ui.sidebar import experiment_controls
@@ -33,9 +33,7 @@ experiment_player(form, show, seen)
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     picture_tools(form, show, seen)
-    export_menus(
-        seen.scene, experiment.entry.formula, seen.sentence, experiment_files([experiment])
-    )
+    export_menus(seen.scene, experiment.entry.formula, seen.sentence, files(seen))
 
 text.tables(seen)
 st.caption(

@@ -65,7 +65,7 @@ if examples := shared.page_examples(form):
             numbered.setdefault(options.value.text(key), "Automatic")
             control(options, key, Choice(options.value.knob(key).label, "0", numbered), 200)
         st.space("stretch")
-        shared.training_exports(report, training)
+        shared.training_exports("learning", report, training, options.value)
     text.tables(report)
     if view == "watch":
         st.caption(

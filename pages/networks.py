@@ -47,7 +47,7 @@ if examples := shared.page_examples(form):
         for key in ("method", "cure", "run", "goal", "restarts", "slower"):
             control(options, key, width=155)
         st.space("stretch")
-        shared.training_exports(report, training)
+        shared.training_exports("networks", report, training, options.value)
     text.tables(report)
     if options.value.view == "methods":
         st.caption(

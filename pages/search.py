@@ -6,15 +6,15 @@ import streamlit as st
 
 from sgdviz.errors import InputError
 from sgdviz.experiment import Experiment
-from sgdviz.figures.race import race_report, race_times
+from sgdviz.figures import search_files
+from sgdviz.figures.race import race_report
 from sgdviz.figures.search import searching
-from sgdviz.search import export
 from sgdviz.search.options import Search
 from sgdviz.search.presets import PRESETS
 from sgdviz.ui import sidebar, text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, controls, is_offered, preset_menu
-from sgdviz.ui.export import File, csv_file, export_menus
+from sgdviz.ui.export import export_menus
 from sgdviz.ui.navigation import carry
 from sgdviz.ui.player import player
 from sgdviz.ui.work import check_work, compute
@@ -63,13 +63,9 @@ player(seen.scene, "search-player", functools.partial(sidebar.move_start, form))
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     carry("explore", experiment.link())
     st.space("stretch")
-    files: dict[str, File] = {
-        "Minima (CSV)": csv_file("minima", export.table, "minima", experiment, search),
-        "Walk (CSV)": csv_file("walk", export.table, "path", experiment, search),
-        "Python script": ("sgdviz_search.py", functools.partial(export.script, experiment, search)),
-    }
-    if not refusal:
-        files["Race (CSV)"] = csv_file("race", race_times, experiment, search)
+    files = search_files.files(experiment, search)
+    if refusal:
+        del files["Race (CSV)"]
     export_menus(seen.scene, experiment.entry.formula, seen.sentence, files)
 
 # The race is slow, so it keeps a place here and is run once all else is on the page.

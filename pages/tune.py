@@ -1,7 +1,5 @@
 """Map the chance of a global minimum, and the steps that it costs, over two settings."""
 
-import functools
-
 import streamlit as st
 
 from sgdviz.analysis.tuning import Tuning, mappable
@@ -9,9 +7,8 @@ from sgdviz.experiment import Experiment
 from sgdviz.figures.tune import (
     FINISHED,
     PRESETS,
+    files,
     introduction,
-    map_script,
-    map_table,
     tuning,
     work_of,
 )
@@ -19,7 +16,7 @@ from sgdviz.knobs import Choice
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu, side_by_side
-from sgdviz.ui.export import File, csv_file, export_menus
+from sgdviz.ui.export import export_menus
 from sgdviz.ui.navigation import carry, open_page
 from sgdviz.ui.player import Click, player
 from sgdviz.ui.sidebar import experiment_controls
@@ -91,11 +88,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         else:
             carry("explore", grid.cell(chosen).link(), "Open this cell in Explore")
     st.space("stretch")
-    files: dict[str, File] = {
-        "Cells (CSV)": csv_file("cells", map_table, grid),
-        "Python script": ("sgdviz_sweep.py", functools.partial(map_script, grid)),
-    }
-    export_menus(seen.scene, experiment.entry.formula, seen.sentence, files)
+    export_menus(seen.scene, experiment.entry.formula, seen.sentence, files(experiment, options))
 
 text.tables(seen)
 st.caption(

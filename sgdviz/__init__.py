@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sgdviz.learning.table import read_table as read_table
     from sgdviz.learning.train import train as train
     from sgdviz.learning.training import Training as Training
+    from sgdviz.lessons.reports import report as report
     from sgdviz.search.find import find_minima as find_minima
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
@@ -26,6 +27,7 @@ _HOMES = {
     "plot": "figures.plot",
     "predict": "analysis.prediction",
     "read_table": "learning.table",
+    "report": "lessons.reports",
     "simulate": "analysis.simulation",
     "sweep": "analysis.sweeps",
     "train": "learning.train",

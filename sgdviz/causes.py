@@ -41,7 +41,7 @@ class Cause(NamedTuple):
 def _some_runs(count: int, runs: int) -> str:
     if count < runs:
         return f"{percent(count / runs)} of {count_of(runs, 'run')}"
-    return "The one run" if runs == 1 else f"All {runs:,} runs"
+    return {1: "The one run", 2: "Both runs"}.get(runs, f"All {runs:,} runs")
 
 
 def cause_of(fates: Fates) -> Cause | None:

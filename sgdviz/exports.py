@@ -1,24 +1,33 @@
-"""Results as files and snippets. Whatever a user typed stays text in each of them."""
+"""Results as files and scripts. Whatever a user typed stays text in each of them."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+import functools
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
-from sgdviz.analysis.outcomes import MISSES
-from sgdviz.analysis.runs import replay
-from sgdviz.analysis.simulation import Result
 from sgdviz.jobs import Job
 from sgdviz.settings import Settings
-from sgdviz.wording import letter
 
 if TYPE_CHECKING:
     import pandas as pd
 
-#: The paths file holds every step of this many runs, or of fewer if it would pass the rows.
-PATH_RUNS = 100
-PATH_ROWS = 250_000
 _ROWS_AT_ONCE = 5000
+
+
+class File(NamedTuple):
+    """Nothing in it is made until it is asked for."""
+
+    name: str
+    making: Callable[[], Job[bytes]]
+
+
+#: By the label in the Export menu.
+Files = dict[str, File]
+
+
+def frame(columns: Mapping[str, Any]) -> "pd.DataFrame":
+    import pandas as pd  # Late, as the app's first picture does not need it.
+
+    return pd.DataFrame(columns)
 
 
 def _as_text(cell: Any) -> Any:
@@ -38,65 +47,50 @@ def writing_csv(table: "pd.DataFrame") -> Job[str]:
     return "".join(pieces)
 
 
-def frame(columns: Mapping[str, Any]) -> "pd.DataFrame":
-    import pandas as pd  # Late, as the app's first picture does not need it.
+def csv_file(name: str, table: Callable[..., Job["pd.DataFrame"]], *args: object) -> File:
+    def making() -> Job[bytes]:
+        text = yield from writing_csv((yield from table(*args)))
+        return text.encode("utf-8-sig")  # Without the byte-order mark, Excel garbles β.
 
-    return pd.DataFrame(columns)
-
-
-def final_positions(result: Result) -> "pd.DataFrame":
-    """One row a run."""
-    landscape = result.landscape
-    minima = len(landscape.depths)
-    kinds = np.array(["minimum"] * minima + list(MISSES))
-    letters = np.array([letter(k) for k in range(minima)] + [""] * len(MISSES))
-    return frame(
-        {
-            "run": np.arange(len(result.final)),
-            **dict(zip("xy", result.final.T, strict=False)),
-            "cost": landscape.cost.value(result.final.T),
-            "kind": kinds[result.outcome],
-            "minimum": letters[result.outcome],
-            "is_global": result.succeeded,
-            "settled": result.settled,
-        }
-    )
+    return File(f"sgdviz-{name}.csv", making)
 
 
-def first_paths(result: Result) -> Job["pd.DataFrame"]:
-    """One row for each step of the first runs."""
-    experiment = result.experiment
-    steps = np.arange(experiment.steps + 1)
-    runs = np.arange(min(experiment.runs, PATH_RUNS, max(PATH_ROWS // len(steps), 1)))
-    positions = (yield from replay(experiment, runs, steps)).transpose(1, 2, 0)
-    return frame(
-        {
-            "run": np.repeat(runs, len(steps)),
-            "step": np.tile(steps, len(runs)),
-            **{name: along.ravel() for name, along in zip("xy", positions, strict=False)},
-        }
-    )
+def text_file(name: str, write: Callable[..., str], *args: object) -> File:
+    def making() -> Job[bytes]:
+        yield 0
+        return write(*args).encode()
+
+    return File(name, making)
 
 
-def constructor(settings: Settings, indent: str = "") -> str:
-    """Python that builds the settings again. `repr` keeps every text a string."""
-    fields = "".join(
-        f"{indent}    {name}={value!r},\n" for name, value in settings.values().items()
-    )
-    return f"sgdviz.{type(settings).__name__}(\n{fields}{indent})"
+script_file = functools.partial(text_file, "sgdviz_script.py")
 
 
-def snippet(*experiments: Settings) -> str:
-    """A script that reproduces the results."""
-    if len(experiments) == 1:
-        return (
-            f"import sgdviz\n\nexperiment = {constructor(experiments[0])}\n"
-            "result = sgdviz.simulate(experiment)\nprint(result.outcomes.to_string())\n"
-            "figure = sgdviz.plot(result)  # figure.show() opens it in a browser.\n"
-        )
-    listed = "".join(f"    {constructor(experiment, '    ')},\n" for experiment in experiments)
-    return (
-        f"import sgdviz\n\nexperiments = [\n{listed}]\n"
-        "results = [sgdviz.simulate(experiment) for experiment in experiments]\n"
-        "for result in results:\n    print(result.outcomes.to_string())\n"
-    )
+def source(value: object, indent: str = "") -> str:
+    """Python that builds a value again. `repr` keeps every text a string."""
+    inner = indent + "    "
+    if isinstance(value, Settings):
+        fields = "".join(f"{inner}{name}={part!r},\n" for name, part in value.values().items())
+        return f"sgdviz.{type(value).__name__}(\n{fields}{indent})"
+    if isinstance(value, dict):
+        items = "".join(f"{inner}{key!r}: {source(part, inner)},\n" for key, part in value.items())
+        return f"{{\n{items}{indent}}}"
+    return repr(value)
+
+
+def script(*paragraphs: str) -> str:
+    return "\n\n".join(["import sgdviz", *filter(None, paragraphs)]) + "\n"
+
+
+def printing_report(page: str, subject: str, options: Settings, **more: str) -> str:
+    """The lines that print a page's sentence and tables. `subject` and `more` are Python."""
+    keywords = {name: repr(value) for name, value in options.values().items()} | more
+    arguments = [repr(page), subject, *(f"{name}={text}" for name, text in keywords.items())]
+    call = f"sgdviz.report({', '.join(arguments)})"
+    return f"# The page's sentence and tables.\nreport = {call}\nprint(report)"
+
+
+def experiment_script(page: str, experiment: Settings, options: Settings, *more: str) -> str:
+    """For a page about one experiment. `more` comes between that and the page's report."""
+    definition = f"experiment = {source(experiment)}"
+    return script(definition, *more, printing_report(page, "experiment", options))

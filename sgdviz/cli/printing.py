@@ -1,13 +1,7 @@
-"""Text and tables for the terminal."""
+"""Text for a terminal or a file whose encoding lacks some of our signs."""
 
 import codecs
 import unicodedata
-from typing import TYPE_CHECKING
-
-import click
-
-if TYPE_CHECKING:
-    from sgdviz.figures.scene import Table
 
 #: The error handler for output in an encoding that lacks a character, as Windows' often does.
 SPELL_OUT = "sgdviz-spell-out"
@@ -28,10 +22,3 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
 
 
 codecs.register_error(SPELL_OUT, _spell_out)
-
-
-def print_table(table: "Table") -> None:
-    rows = [table.header, *table.rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -8,10 +8,10 @@ import click
 from sgdviz import exports
 from sgdviz.analysis import explain
 from sgdviz.analysis.simulation import simulate
-from sgdviz.cli.printing import print_table
 from sgdviz.experiment import Experiment
 from sgdviz.figures.histogram import outcome_table
 from sgdviz.figures.key import Key
+from sgdviz.figures.run_files import final_positions
 from sgdviz.jobs import finish
 
 
@@ -23,12 +23,12 @@ def run(link: str, kind: str) -> None:
     result = simulate(Experiment.from_link(link))
     summary = " ".join(filter(None, [*explain.summary(result), result.experiment.reading]))
     if kind == "csv":
-        click.echo(finish(exports.writing_csv(exports.final_positions(result))), nl=False)
+        click.echo(finish(exports.writing_csv(finish(final_positions(result)))), nl=False)
     elif kind == "json":
         table: Any = result.outcomes.astype(object)
         outcomes = table.where(table.notna(), None).to_dict("records")
         whole = {"link": result.experiment.link(), "summary": summary, "success": result.success}
         click.echo(json.dumps(whole | {"outcomes": outcomes}, indent=2))
     else:
-        print_table(outcome_table(Key(result.landscape, result.counts), result))
+        click.echo(outcome_table(Key(result.landscape, result.counts), result))
         click.echo(f"\n{summary}")

@@ -11,6 +11,8 @@ from sgdviz.analysis.film import PARTICLES, Film, Trails, filming, trailing
 from sgdviz.analysis.intervals import wilson
 from sgdviz.causes import cause_among
 from sgdviz.comparison import Comparison
+from sgdviz.experiment import Experiment
+from sgdviz.exports import Files, printing_report, script, script_file, source
 from sgdviz.figures import axes, overlays, timelines
 from sgdviz.figures.differences import Tally, comparison_facts, difference_table, judgement
 from sgdviz.figures.histogram import category_axis
@@ -18,6 +20,7 @@ from sgdviz.figures.key import Key
 from sgdviz.figures.layers import Bars, Dots, Layer, Paths
 from sgdviz.figures.palette import COLOURS, INK
 from sgdviz.figures.report import Report
+from sgdviz.figures.run_files import run_files
 from sgdviz.figures.scene import LegendEntry, Panel, Scene
 from sgdviz.figures.terrain import terrain_of
 from sgdviz.jobs import Job, portion
@@ -170,3 +173,17 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
         tables={"Differences": difference_table(labels, results), "Outcomes": tally.table(labels)},
         facts=comparison_facts(results),
     ).led_by(cause_among(dict(zip(labels, map(explain.fates, results), strict=True))))
+
+
+def _script(experiments: dict[str, Experiment], options: CompareOptions) -> str:
+    return script(
+        f"experiments = {source(experiments)}",
+        "for name, experiment in experiments.items():\n"
+        '    print(name, sgdviz.simulate(experiment).outcomes.to_string(), sep="\\n")',
+        printing_report("compare", "list(experiments.values())", options),
+    )
+
+
+def files(comparison: Comparison, options: CompareOptions) -> Files:
+    named = dict(zip(comparison.labels, comparison.variants, strict=True))
+    return run_files(named) | {"Python script": script_file(_script, named, options)}

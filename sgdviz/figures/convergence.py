@@ -224,3 +224,9 @@ def curve_table(experiment: Experiment, options: Convergence) -> Job["pd.DataFra
     exact = np.nan if decay.exact is None else decay.exact
     error = "distance" if decay.is_distance else "gradient"
     return exports.frame({"step": decay.steps, "error": error, **measured, "exact": exact})
+
+
+def files(experiment: Experiment, options: Convergence) -> exports.Files:
+    script = exports.script_file(exports.experiment_script, "convergence", experiment, options)
+    curve = exports.csv_file("convergence", curve_table, experiment, options)
+    return {"Curve (CSV)": curve, "Python script": script}

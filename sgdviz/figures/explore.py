@@ -14,6 +14,7 @@ from sgdviz.analysis.simulation import Result
 from sgdviz.display import Show
 from sgdviz.errors import InputError
 from sgdviz.experiment import Experiment
+from sgdviz.exports import Files, script, script_file, source
 from sgdviz.figures import axes, histogram, overlays, timelines
 from sgdviz.figures.equations import experiment_latex
 from sgdviz.figures.following import step_arrows, step_captions
@@ -21,6 +22,7 @@ from sgdviz.figures.key import Key
 from sgdviz.figures.layers import Dots, Layer, Paths
 from sgdviz.figures.palette import GREY, INK, MUTED
 from sgdviz.figures.report import Report
+from sgdviz.figures.run_files import run_files
 from sgdviz.figures.scene import LegendEntry, Panel, Scene
 from sgdviz.figures.terrain import Terrain, terrain_of
 from sgdviz.jobs import Job
@@ -202,3 +204,21 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
         schedules=timelines.schedules_scene(experiment),
         first_run=int(trails.runs[0]) if trails.runs.size else 0,
     )
+
+
+def _script(experiment: Experiment, with_prediction: bool) -> str:
+    lines = [
+        "result = sgdviz.simulate(experiment)",
+        "print(result.outcomes.to_string())",
+        "figure = sgdviz.plot(result)  # figure.show() opens it in a browser.",
+    ]
+    if with_prediction:
+        lines.append("print(sgdviz.predict(experiment).outcomes.to_string())")
+    return script(f"experiment = {source(experiment)}", "\n".join(lines))
+
+
+def files(seen: Exploration) -> Files:
+    experiment, predicted = seen.result.experiment, "Predicted" in seen.tables["Outcomes"].header
+    return run_files({"": experiment}) | {
+        "Python script": script_file(_script, experiment, predicted)
+    }

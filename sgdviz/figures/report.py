@@ -27,3 +27,7 @@ class Report:
         """The report, with a common cause put before its own words or in their place."""
         sentence, reason = told(cause, self.sentence, self.reason)
         return replace(self, sentence=sentence, reason=reason, cause=cause)
+
+    def __str__(self) -> str:
+        tables = (f"{label}\n{table}" for label, table in self.tables.items())
+        return "\n\n".join([f"{self.sentence} {self.reason}".strip(), *tables])

@@ -1,6 +1,5 @@
 """What the Learning and Networks pages have in common."""
 
-import functools
 from collections.abc import Mapping
 
 import streamlit as st
@@ -14,10 +13,11 @@ from sgdviz.learning.datasets import PENGUINS_CREDIT
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.sources import examples_of
 from sgdviz.learning.training import Training
+from sgdviz.settings import Settings
 from sgdviz.ui import text
 from sgdviz.ui.address import Form
 from sgdviz.ui.controls import control, preset_menu
-from sgdviz.ui.export import File, csv_file, export_menus
+from sgdviz.ui.export import export_menus
 from sgdviz.ui.upload import own_table, table_controls
 
 #: For `more_controls`.
@@ -53,11 +53,11 @@ def page_examples(form: Form[Training]) -> Examples | None:
         return None
 
 
-def training_exports(report: TrainingReport, training: Training) -> None:
-    files: dict[str, File] = {"Runs (CSV)": csv_file("runs", exports.runs_table, report)}
-    if report.weights is not None:
-        files["Weights (CSV)"] = csv_file("weights", exports.shown_weights, report)
-    files["Python script"] = ("sgdviz_training.py", functools.partial(exports.script, training))
+def training_exports(
+    page: str, report: TrainingReport, training: Training, options: Settings
+) -> None:
+    pasted = st.session_state.get("paste", "") if training.file == "pasted table" else ""
+    files = exports.files(page, training, options, report, pasted)
     export_menus(report.scene, training.kind.label, report.sentence, files)
 
 

@@ -126,5 +126,6 @@ def test_names_stay_text_in_figures_and_exports(tmp_path, monkeypatch, capsys):
     assert "'@x" in saved
     monkeypatch.chdir(tmp_path)
     table.to_csv("it's.csv", index=False)
-    exec(exports.script(training), {})
-    assert capsys.readouterr().out.startswith(str(train(training, table).cost))
+    script = exports.files("learning", training, LearningOptions(), report)["Python script"]
+    exec(finish(script.making()), {})
+    assert str(train(training, table).cost) in capsys.readouterr().out

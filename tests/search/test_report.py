@@ -4,10 +4,10 @@ import pytest
 
 from sgdviz import Experiment
 from sgdviz.figures.search import searching
+from sgdviz.figures.search_files import files
 from sgdviz.jobs import finish
 from sgdviz.landscapes.catalogue import CATALOGUE
 from sgdviz.player.packing import pack_scene
-from sgdviz.search import export
 from sgdviz.search.options import METHODS, Search
 from sgdviz.search.presets import PRESETS
 
@@ -68,5 +68,6 @@ def test_a_walk_that_sees_more_than_the_analytic_route_says_so():
 @pytest.mark.parametrize("title", ["Caught in a cycle", "Tunneling along a line"])
 def test_the_exported_script_repeats_the_walk(title, capsys):
     link = PRESETS[title]
-    exec(export.script(Experiment.from_link(link), Search.from_link(link)), {})
+    script = files(Experiment.from_link(link), Search.from_link(link))["Python script"]
+    exec(finish(script.making()), {})
     assert report_of(link).sentence in capsys.readouterr().out

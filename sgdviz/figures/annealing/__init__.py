@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from sgdviz.errors import InputError
 from sgdviz.experiment import Experiment
+from sgdviz.exports import Files, experiment_script, script_file
 from sgdviz.figures.annealing import cooling, depth, escape, flow, gibbs, panels, rate
 from sgdviz.figures.equations import cost_latex
 from sgdviz.figures.preview import previewing
@@ -133,3 +134,7 @@ def annealing(experiment: Experiment, options: Annealing) -> Job[Report]:
     scene = dataclasses.replace(report.scene, shows=joint_link(experiment, options))
     facts = {name: float(value) for name, value in report.facts.items()}
     return dataclasses.replace(report, scene=scene, facts=facts)
+
+
+def files(experiment: Experiment, options: Annealing) -> Files:
+    return {"Python script": script_file(experiment_script, "annealing", experiment, options)}

@@ -6,6 +6,7 @@ from sgdviz import exports
 from sgdviz.figures.learning.report import TrainingReport
 from sgdviz.jobs import Job
 from sgdviz.learning.training import Training
+from sgdviz.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,10 +35,38 @@ def shown_weights(report: TrainingReport) -> Job["pd.DataFrame"]:
     return table
 
 
-def script(training: Training) -> str:
-    table = f", sgdviz.read_table({training.file!r})" * (training.data == "file")
-    return (
-        f"import sgdviz\n\ntraining = {exports.constructor(training)}\n"
-        f"trained = sgdviz.train(training{table})\n"
-        "print(trained.cost, trained.error_rate)\nprint(trained.weights.to_string())\n"
+def _reading_table(training: Training, pasted: str) -> str:
+    if training.data != "file":
+        return ""
+    if not pasted:
+        return f"table = sgdviz.read_table({training.file!r})  # Keep that file beside this one."
+    lines = "".join(f"    {line!r}\n" for line in pasted.splitlines(keepends=True))
+    return f"text = (\n{lines})\ntable = sgdviz.read_table(text.encode())"
+
+
+def _script(
+    page: str, training: Training, options: Settings, report: TrainingReport, pasted: str
+) -> str:
+    table = {"table": "table"} if training.data == "file" else {}
+    return exports.script(
+        _reading_table(training, pasted),
+        f"training = {exports.source(training)}",
+        exports.printing_report(page, "training", options, **table),
+        "# What the page trains, each by itself, with its best run.\n"
+        f"methods = {exports.source(dict(report.trainings))}\n"
+        "for name, method in methods.items():\n"
+        f"    trained = sgdviz.train({', '.join(['method', *table])})\n"
+        '    print(f"\\n{name}: run {trained.best}, cost {trained.cost}")\n'
+        "    print(trained.weights.to_string())",
     )
+
+
+def files(
+    page: str, training: Training, options: Settings, report: TrainingReport, pasted: str = ""
+) -> exports.Files:
+    """A `pasted` table has no file to be read from, so the script holds its text."""
+    tables = {"Runs (CSV)": exports.csv_file("runs", runs_table, report)}
+    if report.weights is not None:
+        tables["Weights (CSV)"] = exports.csv_file("weights", shown_weights, report)
+    script = exports.script_file(_script, page, training, options, report, pasted)
+    return tables | {"Python script": script}

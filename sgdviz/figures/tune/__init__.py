@@ -1,6 +1,7 @@
 """The Tune page: a map of two settings, filled in stages, and the cell to recommend."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -145,25 +146,32 @@ def map_table(grid: Grid) -> Job["pd.DataFrame"]:
     return exports.frame({grid.x.key: x, grid.y.key: y} | measured)
 
 
-def map_script(grid: Grid) -> str:
-    """Python that computes the map again."""
-    sides = "".join(f"    {side.key!r}: {list(side.values)},\n" for side in (grid.x, grid.y))
-    start = f"import sgdviz\n\nexperiment = {exports.constructor(grid.experiment)}\n"
-    sweep = f"settings = {{\n{sides}}}\ncells = sgdviz.sweep(experiment, **settings)\n"
-    if blanks := finish(blanking(grid)):
-        start = f"import pandas as pd\n{start}"
-        sweep = (
-            "# A row of the map at a time, without the cells that are no valid experiment.\n"
-            f"rows = [\n{_valid_rows(grid, set(blanks))}]\n"
-            "cells = pd.concat(sgdviz.sweep(experiment, **row) for row in rows)\n"
-        )
-    return f"{start}{sweep}print(cells.to_string())\n"
-
-
-def _valid_rows(grid: Grid, blanks: set[int]) -> str:
-    lines = []
+def _sweeping(grid: Grid, blanks: Collection[int]) -> str:
+    """Python that computes the map's `cells` from `first`, the experiment of one of them."""
+    if not blanks:
+        settings = exports.source({side.key: list(side.values) for side in (grid.x, grid.y)})
+        return f"settings = {settings}\ncells = sgdviz.sweep(first, **settings)"
+    rows = []
     for row, y in enumerate(grid.y.values):
         cells = enumerate(grid.x.values, start=row * len(grid.x.values))
         if across := [x for cell, x in cells if cell not in blanks]:
-            lines.append(f"    {{{grid.x.key!r}: {across}, {grid.y.key!r}: [{y}]}},\n")
-    return "".join(lines)
+            rows.append(f"    {{{grid.x.key!r}: {across}, {grid.y.key!r}: [{y}]}},\n")
+    return (
+        "# A row of the map at a time, without the cells that are no valid experiment.\n"
+        f"import pandas as pd\n\nrows = [\n{''.join(rows)}]\n"
+        "cells = pd.concat(sgdviz.sweep(first, **row) for row in rows)"
+    )
+
+
+def map_script(experiment: Experiment, options: Tuning) -> str:
+    grid = grid_of(experiment, options)
+    sweep = _sweeping(grid, finish(blanking(grid)))
+    lines = f"first = {exports.source(grid.experiment)}\n{sweep}\nprint(cells.to_string())"
+    return exports.experiment_script("tune", experiment, options, lines)
+
+
+def files(experiment: Experiment, options: Tuning) -> exports.Files:
+    return {
+        "Cells (CSV)": exports.csv_file("cells", map_table, grid_of(experiment, options)),
+        "Python script": exports.script_file(map_script, experiment, options),
+    }
