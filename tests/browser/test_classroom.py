@@ -64,7 +64,7 @@ def test_the_manuals_proxy_serves_the_app_under_a_sub_path(new_visitor, tmp_path
             visitor = new_visitor(proxy.url).open("compare").wait_to_show(vs2__beta=200)
             visitor.page.get_by_role("link", name="Explore β = 50").click()
             visitor.wait_to_show(beta=50).type("Noise β", 70).wait_to_show(beta=70)
-            assert visitor.download("Outcomes (CSV)").startswith(b"kind,x,y")
+            assert visitor.download("Outcomes (CSV)").startswith("\ufeffminimum,kind".encode())
             visitor.page.keyboard.press("Escape")
             link = visitor.press("Share").page.locator("[data-testid=stCode]").inner_text()
             assert link.startswith(f"{proxy.url}?v=1")

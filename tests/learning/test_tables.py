@@ -97,7 +97,7 @@ def test_three_decimals_are_read_where_there_is_no_doubt():
         (HEADER, "rows of data under it"),
         (b"", "rows of data under it"),
         (bytes(range(256)) * 9, "neither text nor an xlsx"),
-        (b"a,b\n\x81\x8d,1\n\x90,22\n\x9d,3\n", "CSV UTF-8"),
+        (b"a,b\n\x00\x01\x02\x81\x8d,1\n\x90,22\n\x9d,3\n", "CSV UTF-8"),
         (workbook(ROWS)[:900], "not a readable xlsx"),
         (workbook(ROWS, ROWS), "both hold tables"),
     ],
@@ -147,3 +147,18 @@ def test_the_command_says_what_is_wrong(tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         learn(tmp_path, capsys, "--model", "kmeans", "--features", "weight")
     assert "'weight', which is not among 'kind', 'mass', 'size'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("długość;szerokość;gatunek", "cp1250"),
+        ("délka;šířka;druh", "cp1250"),
+        ("длина;ширина;вид", "cp1251"),
+        ("Größe;Länge;Art", "cp1252"),
+        ("a − b;c;d", "utf-8"),
+    ],
+)
+def test_a_windows_code_page_is_decoded(names, encoding):
+    content = f"{names}\n1,5;2,5;a\n2,5;3,5;b\n".encode(encoding)
+    assert list(read_table(content).columns) == names.split(";")
