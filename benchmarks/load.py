@@ -17,9 +17,9 @@ from tests.browser.driving import Server, free_port
 _SEEDS = itertools.count(1)
 #: The `sgdviz` command, with a line in the log for each simulation that starts.
 _COUNTING = """
-import sgdviz.analysis.film as film, sgdviz.cli
-simulating = film.simulating
-film.simulating = lambda *given: print("simulating", flush=True) or simulating(*given)
+import sgdviz.analysis.history as history, sgdviz.cli
+simulating = history.simulating
+history.simulating = lambda *given: print("simulating", flush=True) or simulating(*given)
 sgdviz.cli.main()
 """
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from sgdviz.experiment import Experiment
-from sgdviz.figures.annealing import PRESETS, TOPICS, Annealing, annealing, files, work_of
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.topics.annealing.report import PRESETS, TOPICS, Annealing, annealing, files, work_of
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from sgdviz.comparison import PRESETS
-from sgdviz.figures.compare import CompareOptions, comparing, files
+from sgdviz.simulation.comparison import PRESETS
+from sgdviz.topics.compare.report import CompareOptions, comparing, files
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu

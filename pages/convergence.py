@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from sgdviz.analysis.convergence import Convergence
-from sgdviz.experiment import Experiment
-from sgdviz.figures.convergence import PRESETS, converging, files, introduction
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.theory.convergence.decay import Convergence
+from sgdviz.topics.convergence.report import PRESETS, converging, files, introduction
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from sgdviz.display import Show
-from sgdviz.experiment import Experiment
-from sgdviz.figures.explore import exploring, files, work_of
+from sgdviz.drawing.display import Show
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.topics.explore.report import exploring, files, work_of
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.explore import experiment_player, picture_tools

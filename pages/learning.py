@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from sgdviz.figures.learning.learning import learning, work_of
-from sgdviz.figures.learning.options import VIEWS, LearningOptions
-from sgdviz.figures.learning.presets import LEARNING
-from sgdviz.knobs import Choice
-from sgdviz.learning.training import Training
+from sgdviz.learning.settings import Training
+from sgdviz.settings.knobs import Choice
+from sgdviz.topics.learning.options import VIEWS, LearningOptions
+from sgdviz.topics.learning.presets import LEARNING
+from sgdviz.topics.learning.report import learning, work_of
 from sgdviz.ui import learning as shared
 from sgdviz.ui import sidebar, text
 from sgdviz.ui.address import current_address

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from sgdviz.errors import quoted
+from sgdviz.common.errors import quoted
 from sgdviz.lessons.library import read_library
 from sgdviz.lessons.progress import Progress
 from sgdviz.ui import lessons, text

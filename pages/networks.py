@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from sgdviz import links
-from sgdviz.figures.learning.networks import networks, work_of
-from sgdviz.figures.learning.options import NetworkOptions
-from sgdviz.figures.learning.presets import NETWORKS
-from sgdviz.learning.training import Training
+from sgdviz.learning.settings import Training
+from sgdviz.settings import links
+from sgdviz.topics.learning.options import NetworkOptions
+from sgdviz.topics.learning.presets import NETWORKS
+from sgdviz.topics.networks.report import networks, work_of
 from sgdviz.ui import learning as shared
 from sgdviz.ui import sidebar, text
 from sgdviz.ui.address import current_address

@@ -4,13 +4,13 @@ import functools
 
 import streamlit as st
 
-from sgdviz.errors import InputError
-from sgdviz.experiment import Experiment
-from sgdviz.figures import search_files
-from sgdviz.figures.race import race_report
-from sgdviz.figures.search import searching
+from sgdviz.common.errors import InputError
 from sgdviz.search.options import Search
-from sgdviz.search.presets import PRESETS
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.topics.search import files as search_files
+from sgdviz.topics.search.presets import PRESETS
+from sgdviz.topics.search.race import race_report
+from sgdviz.topics.search.report import searching
 from sgdviz.ui import sidebar, text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, controls, is_offered, preset_menu

@@ -2,17 +2,10 @@
 
 import streamlit as st
 
-from sgdviz.analysis.tuning import Tuning, mappable
-from sgdviz.experiment import Experiment
-from sgdviz.figures.tune import (
-    FINISHED,
-    PRESETS,
-    files,
-    introduction,
-    tuning,
-    work_of,
-)
-from sgdviz.knobs import Choice
+from sgdviz.settings.knobs import Choice
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.simulation.tuning import Tuning, mappable
+from sgdviz.topics.tune.report import FINISHED, PRESETS, files, introduction, tuning, work_of
 from sgdviz.ui import text
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import control, preset_menu, side_by_side

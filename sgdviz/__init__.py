@@ -4,32 +4,32 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sgdviz.analysis.prediction import predict as predict
-    from sgdviz.analysis.simulation import Result as Result
-    from sgdviz.analysis.simulation import simulate as simulate
-    from sgdviz.analysis.sweeps import sweep as sweep
-    from sgdviz.errors import InputError as InputError
-    from sgdviz.experiment import Experiment as Experiment
-    from sgdviz.figures.plot import plot as plot
-    from sgdviz.learning.table import read_table as read_table
+    from sgdviz.common.errors import InputError as InputError
+    from sgdviz.learning.settings import Training as Training
     from sgdviz.learning.train import train as train
-    from sgdviz.learning.training import Training as Training
-    from sgdviz.lessons.reports import report as report
     from sgdviz.search.find import find_minima as find_minima
+    from sgdviz.simulation.experiment import Experiment as Experiment
+    from sgdviz.simulation.results import Result as Result
+    from sgdviz.simulation.results import simulate as simulate
+    from sgdviz.simulation.sweeps import sweep as sweep
+    from sgdviz.tables.table import read_table as read_table
+    from sgdviz.theory.prediction import predict as predict
+    from sgdviz.topics.explore.plot import plot as plot
+    from sgdviz.topics.reports import report as report
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
 _HOMES = {
-    "Experiment": "experiment",
-    "InputError": "errors",
-    "Result": "analysis.simulation",
-    "Training": "learning.training",
+    "Experiment": "simulation.experiment",
+    "InputError": "common.errors",
+    "Result": "simulation.results",
+    "Training": "learning.settings",
     "find_minima": "search.find",
-    "plot": "figures.plot",
-    "predict": "analysis.prediction",
-    "read_table": "learning.table",
-    "report": "lessons.reports",
-    "simulate": "analysis.simulation",
-    "sweep": "analysis.sweeps",
+    "plot": "topics.explore.plot",
+    "predict": "theory.prediction",
+    "read_table": "tables.table",
+    "report": "topics.reports",
+    "simulate": "simulation.results",
+    "sweep": "simulation.sweeps",
     "train": "learning.train",
 }
 __all__ = list(_HOMES)

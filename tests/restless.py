@@ -9,15 +9,16 @@ import time
 import traceback
 import warnings
 
-from sgdviz import InputError, links
-from sgdviz.display import Show
-from sgdviz.experiment import Experiment
-from sgdviz.figures.explore import exploring
-from sgdviz.jobs import finish
+from sgdviz import InputError
+from sgdviz.common.jobs import finish
+from sgdviz.drawing.display import Show
+from sgdviz.formulas.functions import FUNCTIONS
 from sgdviz.landscapes.catalogue import CATALOGUE
-from sgdviz.landscapes.functions import FUNCTIONS
 from sgdviz.lessons.setups import Setup, reporting
-from sgdviz.player.packing import pack_scene
+from sgdviz.settings import links
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.topics.explore.report import exploring
+from sgdviz.web.packing import pack_scene
 
 EXTREMES = ["0", "1", "2", "-1", "0.5", "1e-300", "1e-9", "30", "1e6", "1e12", "1e99", "nan", ""]
 EXTREMES += ["abc", "1,5", "-1,1", "0,0", "-1e15,1e15", "5,5.00001", "-2,2,-1e-6,1e-6", "random"]

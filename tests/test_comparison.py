@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from sgdviz import InputError, links, simulate
-from sgdviz.analysis.intervals import difference
-from sgdviz.comparison import PRESETS, Comparison
-from sgdviz.figures.compare import CompareOptions, comparing
-from sgdviz.jobs import finish
+from sgdviz import InputError, simulate
+from sgdviz.common.intervals import difference
+from sgdviz.common.jobs import finish
+from sgdviz.settings import links
+from sgdviz.simulation.comparison import PRESETS, Comparison
+from sgdviz.topics.compare.report import CompareOptions, comparing
 
 
 def read(link):

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from sgdviz import Experiment, links
+from sgdviz import Experiment
 from sgdviz.cli import main
-from sgdviz.display import Show
+from sgdviz.drawing.display import Show
+from sgdviz.formulas.functions import FUNCTIONS
 from sgdviz.landscapes.catalogue import CATALOGUE
-from sgdviz.landscapes.functions import FUNCTIONS
 from sgdviz.lessons.library import read_library
 from sgdviz.lessons.setups import Setup
+from sgdviz.settings import links
 from tests.lessons.test_course import facts_of
 
 ROOT = Path(__file__).parents[1]

@@ -5,13 +5,19 @@ import io
 import pandas as pd
 import pytest
 
-from sgdviz import links, read_table
-from sgdviz.figures import annealing, compare, convergence, explore, search_files, tune
-from sgdviz.figures.learning import exports
-from sgdviz.figures.learning.learning import learning
-from sgdviz.jobs import finish
+from sgdviz import read_table
+from sgdviz.common.jobs import finish
 from sgdviz.learning.sources import examples_of
 from sgdviz.lessons.setups import Setup, reporting
+from sgdviz.settings import links
+from sgdviz.topics.annealing import report as annealing
+from sgdviz.topics.compare import report as compare
+from sgdviz.topics.convergence import report as convergence
+from sgdviz.topics.explore import report as explore
+from sgdviz.topics.learning import files as exports
+from sgdviz.topics.learning.report import learning
+from sgdviz.topics.search import files as search_files
+from sgdviz.topics.tune import report as tune
 from tests.test_truthful_sentences import EVERY_VIEW, WELL
 
 MODULES = dict(annealing=annealing, compare=compare, convergence=convergence, tune=tune)

@@ -7,20 +7,18 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "sgdviz"
 LAYERS = [
-    ["arrays", "errors", "jobs", "knobs", "text_files", "wording"],
-    ["causes", "links"],
+    ["common"],
     ["settings"],
-    ["engine"],
+    ["engine", "formulas", "tables"],
     ["landscapes"],
-    ["rule"],
-    ["experiment", "display"],
-    ["comparison"],
-    ["analysis"],
-    ["exports"],
-    ["search", "learning"],
-    ["figures"],
-    ["player", "lessons"],
-    ["ui"],
+    ["simulation", "learning"],
+    ["theory", "search"],
+    ["drawing"],
+    ["web"],
+    ["interface"],
+    ["lessons"],
+    ["topics"],
+    ["hosts"],
     ["cli"],
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
@@ -41,4 +39,4 @@ def test_a_part_imports_only_what_lies_below_it(part):
         for package, *inner in imported(module):
             if package == "sgdviz":
                 assert inner[0] == name or RANK[inner[0]] < RANK[name], (module, inner)
-            assert package != "streamlit" or name in ("ui", "cli"), module
+            assert package != "streamlit" or name in ("hosts", "cli"), module

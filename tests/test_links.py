@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from sgdviz import Experiment, InputError, links
-from sgdviz.display import Show
+from sgdviz import Experiment, InputError
+from sgdviz.drawing.display import Show
 from sgdviz.engine.optimizers import OPTIMIZERS
 from sgdviz.engine.schedules import SCHEDULES
 from sgdviz.landscapes.catalogue import CATALOGUE
+from sgdviz.settings import links
 from tests.formulas import random_formula
 
 

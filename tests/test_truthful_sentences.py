@@ -4,15 +4,16 @@ import re
 
 import pytest
 
-from sgdviz import InputError, links
-from sgdviz.analysis.intervals import wilson
-from sgdviz.figures.annealing import TOPICS
-from sgdviz.figures.learning.options import VIEWS
-from sgdviz.figures.race import race_report
-from sgdviz.jobs import finish
+from sgdviz import InputError
+from sgdviz.common.intervals import wilson
+from sgdviz.common.jobs import finish
+from sgdviz.common.wording import interval
 from sgdviz.lessons.library import read_library
 from sgdviz.lessons.setups import Setup, reporting
-from sgdviz.wording import interval
+from sgdviz.settings import links
+from sgdviz.topics.annealing.report import TOPICS
+from sgdviz.topics.learning.options import VIEWS
+from sgdviz.topics.search.race import race_report
 
 WELL = "cost=double-well&steps=200&runs=200"
 DATA = {"family": "data=apart"}

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from sgdviz.cli.printing import SPELL_OUT
-from sgdviz.errors import InputError
+from sgdviz.common.errors import InputError
 
 
 class _Commands(click.Group):

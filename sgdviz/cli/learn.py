@@ -6,15 +6,15 @@ from typing import Any
 
 import click
 
-from sgdviz import links
-from sgdviz.errors import InputError
-from sgdviz.figures.learning import words
-from sgdviz.jobs import finish
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import finish
 from sgdviz.learning.catalogue import MODELS
+from sgdviz.learning.settings import Training
 from sgdviz.learning.sources import examples_of
-from sgdviz.learning.table import read_table
 from sgdviz.learning.train import Trained, learned
-from sgdviz.learning.training import Training
+from sgdviz.settings import links
+from sgdviz.tables.table import read_table
+from sgdviz.topics.learning import words
 
 
 def _as_json(trained: Trained, summary: str) -> str:

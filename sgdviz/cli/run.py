@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from sgdviz import exports
-from sgdviz.analysis import explain
-from sgdviz.analysis.simulation import simulate
-from sgdviz.experiment import Experiment
-from sgdviz.figures.histogram import outcome_table
-from sgdviz.figures.key import Key
-from sgdviz.figures.run_files import final_positions
-from sgdviz.jobs import finish
+from sgdviz.common.jobs import finish
+from sgdviz.drawing.histogram import outcome_table
+from sgdviz.drawing.key import Key
+from sgdviz.interface import exports
+from sgdviz.simulation import explain
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.simulation.results import simulate
+from sgdviz.topics.run_files import final_positions
 
 
 @click.command()

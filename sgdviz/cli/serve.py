@@ -9,7 +9,7 @@ import segno
 import streamlit as st
 from streamlit.net_util import get_internal_ip
 
-from sgdviz.errors import InputError
+from sgdviz.common.errors import InputError
 from sgdviz.ui import hosting, server
 
 _FIRST_PORT = 8501

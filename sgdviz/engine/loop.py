@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from sgdviz.arrays import Floats
+from sgdviz.common.arrays import Floats
 from sgdviz.engine.optimizers import Optimizer
 
 #: H: any function of the weights, random or not, whose mean is the gradient of the cost.

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from sgdviz.arrays import Floats, Ints
+from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.jobs import MEMORY_BYTES, current_memory
 from sgdviz.engine.randomness import Purpose, Stream
-from sgdviz.jobs import MEMORY_BYTES, current_memory
 
 #: An experiment with no more normal numbers than this may have them kept, in half the memory.
 MOST_KEPT = MEMORY_BYTES // 8

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sgdviz.arrays import Floats
-from sgdviz.knobs import Number
+from sgdviz.common.arrays import Floats
+from sgdviz.settings.knobs import Number
 
 
 class Optimizer(NamedTuple):

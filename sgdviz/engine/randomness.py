@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.arrays import Floats, Ints, aligned
+from sgdviz.common.arrays import Floats, Ints, aligned
 
 TILE = 1024
 

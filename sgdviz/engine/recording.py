@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sgdviz.arrays import Floats, Ints
-from sgdviz.jobs import Job
+from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.jobs import Job
 
 _BLOCK_SECONDS = 0.004
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sgdviz.arrays import Floats
-from sgdviz.knobs import Number
+from sgdviz.common.arrays import Floats
+from sgdviz.settings.knobs import Number
 
 
 def constant(t: Floats, first: float) -> Floats:

@@ -1,1 +1,1 @@
-"""From a formula to its cost, gradient, critical points and basins."""
+"""The catalogue, and the minima and basins of any cost."""

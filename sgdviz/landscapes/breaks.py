@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sgdviz.arrays import Flags, Floats
-from sgdviz.landscapes.cost import Cost
-from sgdviz.landscapes.expression import BREAKS, Node, apply, gradient, in_order, variable
+from sgdviz.common.arrays import Flags, Floats
+from sgdviz.formulas.cost import Cost
+from sgdviz.formulas.expression import BREAKS, Node, apply, gradient, in_order, variable
 from sgdviz.landscapes.view import View
 
 #: These have a pole, a cusp or the end of their domain where their first argument is zero.

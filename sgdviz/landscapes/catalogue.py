@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sgdviz.knobs import Number
+from sgdviz.settings.knobs import Number
 
 
 @dataclass(frozen=True)

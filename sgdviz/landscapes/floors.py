@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sgdviz.arrays import Flags, Floats
+from sgdviz.common.arrays import Flags, Floats
+from sgdviz.formulas.cost import Cost
+from sgdviz.formulas.expression import in_order
 from sgdviz.landscapes.breaks import is_break_between
-from sgdviz.landscapes.cost import Cost
-from sgdviz.landscapes.expression import in_order
 
 #: Outside these arguments a function, or its reciprocal, is within about 1e-8 of its limit.
 _LIVELY = {

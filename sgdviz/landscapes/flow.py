@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sgdviz.arrays import Flags, Floats
+from sgdviz.common.arrays import Flags, Floats
 from sgdviz.landscapes.view import View
 
 Quadratic = Callable[[Floats], tuple[Floats, Floats, Floats]]

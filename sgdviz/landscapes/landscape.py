@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sgdviz.arrays import Flags, Floats, Ints
-from sgdviz.landscapes.cost import Cost
+from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.formulas.cost import Cost
 from sgdviz.landscapes.view import View
 
 #: The basin of a point that drains to no listed minimum.

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sgdviz.arrays import Flags, Floats, Ints
-from sgdviz.landscapes.cost import Cost
+from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.formulas.cost import Cost
 from sgdviz.landscapes.floors import is_floor_edge
 from sgdviz.landscapes.landscape import NO_BASIN, CriticalPoints, Landscape
 from sgdviz.landscapes.view import View

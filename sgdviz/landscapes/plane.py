@@ -10,8 +10,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from sgdviz.arrays import Flags, Floats, Ints
-from sgdviz.landscapes.cost import Cost
+from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.formulas.cost import Cost
 from sgdviz.landscapes.floors import is_floor_edge, is_level, is_saturated
 from sgdviz.landscapes.flow import flow
 from sgdviz.landscapes.landscape import NO_BASIN, CriticalPoints, Landscape

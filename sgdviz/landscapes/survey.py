@@ -2,7 +2,7 @@
 
 import functools
 
-from sgdviz.landscapes.cost import Cost
+from sgdviz.formulas.cost import Cost
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.landscapes.line import Line
 from sgdviz.landscapes.view import View

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sgdviz.arrays import Flags, Floats, Ints
+from sgdviz.common.arrays import Flags, Floats, Ints
 
 
 class View:

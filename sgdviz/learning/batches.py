@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sgdviz.arrays import Floats, Ints
+from sgdviz.common.arrays import Floats, Ints
 from sgdviz.engine.randomness import Purpose, Stream
 from sgdviz.learning.datasets import generate, uniforms_needed
 from sgdviz.learning.model import Model
-from sgdviz.learning.training import Training
+from sgdviz.learning.settings import Training
 
 _DRAWS_AT_ONCE = 128
 

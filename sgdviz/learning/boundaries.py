@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sgdviz.arrays import Floats
+from sgdviz.common.arrays import Floats
 
 
 def _crossings(scores: Floats) -> Floats:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sgdviz.arrays import Floats, Ints
-from sgdviz.errors import InputError, quoted
-from sgdviz.learning import numerals, roles
+from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.errors import InputError, quoted
 from sgdviz.learning.catalogue import NETWORKS
 from sgdviz.learning.examples import Examples
-from sgdviz.learning.labels import likely_label
-from sgdviz.learning.roles import MOST_CLASSES
-from sgdviz.learning.training import Training
+from sgdviz.learning.settings import Training
+from sgdviz.tables import numerals, roles
+from sgdviz.tables.labels import likely_label
+from sgdviz.tables.roles import MOST_CLASSES
 
 _MOST_FEATURES = 200
 

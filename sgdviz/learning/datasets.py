@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.arrays import Floats
+from sgdviz.common.arrays import Floats
 from sgdviz.learning.examples import Examples
 
 #: Takes uniforms (…) and standard normals (dimensions + 1, …); gives inputs and labels.

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from sgdviz.arrays import Floats
+from sgdviz.common.arrays import Floats
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

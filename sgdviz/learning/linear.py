@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 import numpy as np
 
-from sgdviz.arrays import Floats
+from sgdviz.common.arrays import Floats
 from sgdviz.engine.randomness import Stream
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.model import Model, Weights, affine, affine_gradient, unstandardised

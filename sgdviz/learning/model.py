@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sgdviz.arrays import Floats
+from sgdviz.common.arrays import Floats
 from sgdviz.engine.randomness import Stream
 from sgdviz.learning.examples import Examples
 

@@ -4,11 +4,11 @@ import enum
 
 import numpy as np
 
-from sgdviz.arrays import Floats
+from sgdviz.common.arrays import Floats
+from sgdviz.common.wording import number
 from sgdviz.learning.linear import Adaline, Logistic
 from sgdviz.learning.model import Model, Weights
 from sgdviz.learning.prototypes import KMeans, distances
-from sgdviz.wording import number
 
 #: The significant digits with which weights are printed.
 DIGITS = 5

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sgdviz.arrays import Flags, Floats
+from sgdviz.common.arrays import Flags, Floats
+from sgdviz.common.errors import InputError
 from sgdviz.engine.optimizers import Optimizer
 from sgdviz.engine.randomness import Stream
-from sgdviz.errors import InputError
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.model import Model, Weights
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.arrays import Floats
+from sgdviz.common.arrays import Floats
+from sgdviz.common.jobs import Job, portion, remembered
 from sgdviz.engine.recording import Recorder, record
-from sgdviz.jobs import Job, portion, remembered
 from sgdviz.learning.examples import Examples
+from sgdviz.learning.settings import Training
 from sgdviz.learning.train import Trained, blank_overflows, learned, learning_loop, run_groups
-from sgdviz.learning.training import Training
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,10 @@ import functools
 from importlib import resources
 from typing import TYPE_CHECKING
 
-from sgdviz.errors import InputError, quoted
+from sgdviz.common.errors import InputError, quoted
 from sgdviz.learning.datasets import made
 from sgdviz.learning.examples import Examples
-from sgdviz.learning.training import Training
+from sgdviz.learning.settings import Training
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +17,7 @@ _UNSEEN_ROWS = 4000
 
 @functools.cache
 def penguins() -> "pd.DataFrame":
-    from sgdviz.learning.table import read_table
+    from sgdviz.tables.table import read_table
 
     return read_table((resources.files("sgdviz.learning") / "penguins.csv").read_bytes())
 

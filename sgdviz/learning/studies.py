@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.arrays import Floats, Ints
-from sgdviz.errors import InputError
-from sgdviz.jobs import Job, portion, remembered
+from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import Job, portion, remembered
+from sgdviz.engine.rule import MAX_STEPS
 from sgdviz.learning.catalogue import MODELS, NETWORKS
 from sgdviz.learning.datasets import DATA_SETS
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.linear import Adaline
+from sgdviz.learning.settings import Training
 from sgdviz.learning.train import Trained, costing, learned
-from sgdviz.learning.training import Training
-from sgdviz.rule import MAX_STEPS
 
 Variants = dict[str, Training]
 #: Costs along the way are taken on at most so many rows and runs.

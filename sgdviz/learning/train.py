@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sgdviz.arrays import Flags, Floats, Ints
-from sgdviz.causes import Fates
+from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.common.causes import Fates
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import Job, finish, portion, remembered
 from sgdviz.engine.loop import descend
 from sgdviz.engine.noise import injected_noise, normals
 from sgdviz.engine.optimizers import Optimizer
 from sgdviz.engine.randomness import Purpose, Stream
 from sgdviz.engine.recording import Recorder, record, spaced_steps
-from sgdviz.errors import InputError
-from sgdviz.jobs import Job, finish, portion, remembered
 from sgdviz.learning.batches import batches
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.linear import Adaline, Linear
 from sgdviz.learning.model import Model
 from sgdviz.learning.networks import Network
 from sgdviz.learning.prototypes import KMeans, MacQueen
+from sgdviz.learning.settings import Training
 from sgdviz.learning.sources import examples_of
-from sgdviz.learning.training import Training
 
 if TYPE_CHECKING:
     import pandas as pd

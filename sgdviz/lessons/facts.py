@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sgdviz.errors import quoted
-from sgdviz.wording import number, percent
+from sgdviz.common.errors import quoted
+from sgdviz.common.wording import number, percent
 
 Facts = Mapping[str, float]
 _NAME = r"[A-Za-z][\w.]*"

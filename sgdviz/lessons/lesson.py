@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstraints
 
-from sgdviz import links
-from sgdviz.causes import told
-from sgdviz.errors import InputError, quoted
-from sgdviz.figures.report import Report
+from sgdviz.common.causes import told
+from sgdviz.common.errors import InputError, quoted
+from sgdviz.drawing.report import Report
 from sgdviz.lessons.facts import Condition, Facts, can_quote, names_in, read_condition, with_numbers
 from sgdviz.lessons.setups import PAGES, Setup
+from sgdviz.settings import links
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _Condition = Annotated[Condition, PlainValidator(read_condition)]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from sgdviz.errors import InputError
+from sgdviz.common.errors import InputError
+from sgdviz.common.text_files import decode
 from sgdviz.lessons.lesson import Lesson, LessonFile, fault
-from sgdviz.text_files import decode
 
 COURSE = Path(__file__).with_name("course")
 MOST_BYTES = 100_000

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from sgdviz.knobs import Choice, Number, Text
-from sgdviz.settings import Settings, setting
+from sgdviz.settings.base import Settings, setting
+from sgdviz.settings.knobs import Choice, Number, Text
 
 #: What a student has set in the challenge goes under this prefix: `try.beta=200`.
 ATTEMPT = "try."

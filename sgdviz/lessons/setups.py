@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Self
 
-from sgdviz import links
-from sgdviz.comparison import Comparison, prefix_of
-from sgdviz.errors import InputError, quoted
-from sgdviz.figures.report import Report
-from sgdviz.jobs import Job
+from sgdviz.common.errors import InputError, quoted
+from sgdviz.common.jobs import Job
+from sgdviz.drawing.report import Report
 from sgdviz.lessons.facts import Facts
-from sgdviz.settings import Settings, joint_link
+from sgdviz.settings import links
+from sgdviz.settings.base import Settings, joint_link
+from sgdviz.simulation.comparison import Comparison, prefix_of
 
 #: For each page: the module in `sgdviz.figures` that holds its job, then the names there of
 #: the job and of its two kinds of settings. Only the page in use is imported. A module whose job
@@ -30,7 +30,7 @@ PAGES = {
 
 
 def _module(page: str) -> ModuleType:
-    return importlib.import_module(f"sgdviz.figures.{PAGES[page][0]}")
+    return importlib.import_module(f"sgdviz.topics.{page}.report")
 
 
 def _parts(page: str) -> list[Any]:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sgdviz.errors import InputError
-from sgdviz.experiment import Experiment
-from sgdviz.exports import frame
-from sgdviz.jobs import Job, finish
+from sgdviz.common.arrays import frame
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import Job, finish
+from sgdviz.common.wording import count_of, number, point
 from sgdviz.search.options import METHODS, Search
 from sgdviz.search.strategies import PATIENCE, walkers
 from sgdviz.search.walk import Minimum, Phase, Sign, Walk, walking
-from sgdviz.wording import count_of, number, point
+from sgdviz.simulation.experiment import Experiment
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from sgdviz.knobs import Choice, Number
-from sgdviz.settings import Settings, setting
+from sgdviz.settings.base import Settings, setting
+from sgdviz.settings.knobs import Choice, Number
 
 METHODS = {"descent-ascent": "Descent/ascent", "tunneling": "Tunneling", "multistart": "Multistart"}
 #: One evaluation by every racer takes about as long as this many of the engine's updates.

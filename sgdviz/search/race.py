@@ -10,25 +10,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.analysis import explain, outcomes
-from sgdviz.analysis.runs import loop
-from sgdviz.arrays import Floats
-from sgdviz.causes import Fates
+from sgdviz.common.arrays import Floats
+from sgdviz.common.causes import Fates
+from sgdviz.common.jobs import Job, portion, remembered
 from sgdviz.engine.recording import Recorder, record
-from sgdviz.experiment import Experiment
-from sgdviz.jobs import Job, portion, remembered
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.landscapes.view import View
 from sgdviz.search.options import METHODS, Search
-from sgdviz.search.outsiders import OUTSIDERS, outsider_times
+from sgdviz.search.scipy_racers import SCIPY_RACERS, scipy_times
 from sgdviz.search.strategies import walkers
 from sgdviz.search.walk import walking
+from sgdviz.simulation import explain, outcomes
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.simulation.runs import loop
 
 RACERS = {
     **METHODS,
     "langevin": "Langevin search",
     "plain": "Plain descent",
-    **{name: f"SciPy {name}" for name in OUTSIDERS},
+    **{name: f"SciPy {name}" for name in SCIPY_RACERS},
 }
 #: The finish line lies this part of the landscape's relief above its lowest minimum, or nearer.
 CLOSENESS = 1e-3
@@ -156,6 +156,6 @@ def racing(experiment: Experiment, search: Search) -> Job[Race]:
             runs = _engine_times(rules[name], seeds, budget, target)
             times[name], fates[name] = yield from portion(runs, *part)
         else:
-            timing = outsider_times if name in OUTSIDERS else _walk_times
+            timing = scipy_times if name in SCIPY_RACERS else _walk_times
             times[name] = yield from portion(timing(name, ground, seeds, budget, target), *part)
     return Race(budget, rules["langevin"], target, times, fates)

@@ -8,13 +8,13 @@ from random import Random
 
 import numpy as np
 
-from sgdviz.analysis.runs import starts
-from sgdviz.experiment import Experiment
 from sgdviz.landscapes.view import View
 from sgdviz.search.crossing import cross
 from sgdviz.search.local import descent, go_down
 from sgdviz.search.options import Search
 from sgdviz.search.walk import Minimum, Phase, Sample, Sign, Steps, Walk
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.simulation.runs import starts
 
 #: In widths of the view.
 NUDGE = 0.01

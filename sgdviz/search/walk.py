@@ -14,9 +14,9 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from sgdviz.arrays import Floats
-from sgdviz.jobs import Job
-from sgdviz.landscapes.cost import Cost
+from sgdviz.common.arrays import Floats
+from sgdviz.common.jobs import Job
+from sgdviz.formulas.cost import Cost
 from sgdviz.landscapes.view import View
 
 T = TypeVar("T")

@@ -8,10 +8,10 @@ from typing import Generic, TypeVar
 
 import streamlit as st
 
-from sgdviz import links
-from sgdviz.errors import InputError
-from sgdviz.rule import Rule
-from sgdviz.settings import Settings
+from sgdviz.common.errors import InputError
+from sgdviz.engine.rule import Rule
+from sgdviz.settings import links
+from sgdviz.settings.base import Settings
 from sgdviz.ui.work import check_work
 
 S = TypeVar("S", bound=Settings)

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from streamlit.runtime import Runtime
 
-from sgdviz.player import assets
+from sgdviz.web import assets
 
 _SCRIPTS = {"plotly.js": assets.plotly_script, "player.js": assets.script}
 _DIAL_HTML = """<div class="dial"><label for="box"></label>

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from sgdviz import links
-from sgdviz.display import Show
-from sgdviz.knobs import Choice, Knob, Number, Switch
+from sgdviz.drawing.display import Show
 from sgdviz.lessons.setups import Setup
+from sgdviz.settings import links
+from sgdviz.settings.knobs import Choice, Knob, Number, Switch
 from sgdviz.ui import text
 from sgdviz.ui.address import Address, Form, current_address
 from sgdviz.ui.components import component

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from sgdviz.display import Show
-from sgdviz.experiment import Experiment
-from sgdviz.figures.explore import Exploration, pinned_experiment
-from sgdviz.knobs import Choice, Text
+from sgdviz.drawing.display import Show
+from sgdviz.settings.knobs import Choice, Text
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.topics.explore.report import Exploration, pinned_experiment
 from sgdviz.ui.address import Form
 from sgdviz.ui.controls import control, is_offered, widget
 from sgdviz.ui.player import Click, player

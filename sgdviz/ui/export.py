@@ -4,14 +4,14 @@ import time
 
 import streamlit as st
 
-from sgdviz.exports import Files, text_file
-from sgdviz.figures import still
-from sgdviz.figures.scene import Scene
-from sgdviz.player.assets import standalone_page
-from sgdviz.player.packing import pack
+from sgdviz.drawing import still
+from sgdviz.drawing.scene import Scene
+from sgdviz.interface.exports import Files, text_file
 from sgdviz.ui.components import component
 from sgdviz.ui.share import share_menu
 from sgdviz.ui.work import compute_later
+from sgdviz.web.assets import standalone_page
+from sgdviz.web.packing import pack
 
 
 def _save_image(scene: Scene, kind: str) -> None:

@@ -4,16 +4,17 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from sgdviz.errors import InputError
-from sgdviz.figures.learning import exports, words
-from sgdviz.figures.learning.report import TrainingReport
-from sgdviz.knobs import Choice
+from sgdviz.common.errors import InputError
 from sgdviz.learning.catalogue import MODELS, NETWORKS
 from sgdviz.learning.datasets import PENGUINS_CREDIT
 from sgdviz.learning.examples import Examples
+from sgdviz.learning.settings import Training
 from sgdviz.learning.sources import examples_of
-from sgdviz.learning.training import Training
-from sgdviz.settings import Settings
+from sgdviz.settings.base import Settings
+from sgdviz.settings.knobs import Choice
+from sgdviz.topics.learning import files as exports
+from sgdviz.topics.learning import words
+from sgdviz.topics.learning.training_report import TrainingReport
 from sgdviz.ui import text
 from sgdviz.ui.address import Form
 from sgdviz.ui.controls import control, preset_menu

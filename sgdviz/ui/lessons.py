@@ -4,14 +4,14 @@ import functools
 
 import streamlit as st
 
-from sgdviz import links
-from sgdviz.errors import InputError
-from sgdviz.experiment import Experiment
-from sgdviz.figures.preview import previewing
-from sgdviz.figures.report import Report
+from sgdviz.common.errors import InputError
+from sgdviz.drawing.preview import previewing
+from sgdviz.drawing.report import Report
 from sgdviz.lessons.lesson import LessonFile
 from sgdviz.lessons.progress import ATTEMPT, Progress
 from sgdviz.lessons.setups import Setup, reporting
+from sgdviz.settings import links
+from sgdviz.simulation.experiment import Experiment
 from sgdviz.ui import text
 from sgdviz.ui.address import Address, DamagedLink, Form
 from sgdviz.ui.controls import widget

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from sgdviz import links
+from sgdviz.settings import links
 from sgdviz.ui.address import current_address
 
 _PACKAGE = Path(__file__).resolve().parents[1]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from sgdviz.figures.scene import Scene
-from sgdviz.player.packing import pack_scene
+from sgdviz.drawing.scene import Scene
 from sgdviz.ui.components import component
+from sgdviz.web.packing import pack_scene
 
 
 class Click(NamedTuple):

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.jobs import Job, Memory, remembering
+from sgdviz.common.jobs import Job, Memory, remembering
 
 _QUICK_SECONDS = 0.25
 #: Of the time under full load, what long jobs get, so that they are slowed and never starved.

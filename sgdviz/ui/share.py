@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from sgdviz.display import Show
+from sgdviz.drawing.display import Show
 from sgdviz.ui.address import current_address
 from sgdviz.ui.controls import widget
 from sgdviz.ui.hosting import LOOPBACK, SHARED

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from sgdviz.display import Show
-from sgdviz.errors import InputError
+from sgdviz.common.errors import InputError
+from sgdviz.drawing.display import Show
 from sgdviz.ui import text
 from sgdviz.ui.address import DamagedLink, current_address, read_address
 from sgdviz.ui.components import component, read_asset

@@ -6,11 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from sgdviz import links
-from sgdviz.experiment import PARAMETER, Experiment
-from sgdviz.knobs import Choice
+from sgdviz.engine.rule import OWN_KNOBS
 from sgdviz.landscapes.catalogue import CATALOGUE
-from sgdviz.rule import OWN_KNOBS
+from sgdviz.settings import links
+from sgdviz.settings.knobs import Choice
+from sgdviz.simulation.experiment import PARAMETER, Experiment
 from sgdviz.ui.address import Form
 from sgdviz.ui.controls import control, controls, is_offered, side_by_side, widget
 from sgdviz.ui.player import Click

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from sgdviz.figures.palette import DARK
-from sgdviz.figures.report import Report
-from sgdviz.figures.scene import Table
+from sgdviz.drawing.palette import DARK
+from sgdviz.drawing.report import Report
+from sgdviz.drawing.scene import Table
 
 
 def literal(text: str) -> str:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from sgdviz.errors import InputError
-from sgdviz.knobs import Choice
+from sgdviz.common.errors import InputError
+from sgdviz.learning.settings import QUICK_WORK, Training, joined_names
 from sgdviz.learning.sources import examples_of, penguins
-from sgdviz.learning.training import QUICK_WORK, Training, joined_names
+from sgdviz.settings.knobs import Choice
 from sgdviz.ui import text
 from sgdviz.ui.address import Form
 from sgdviz.ui.controls import control, held, is_offered, widget
@@ -27,7 +27,7 @@ def own_table(training: Training) -> "pd.DataFrame | None":
 
 
 def _take(form: Form[Training], name: str, content: bytes) -> None:
-    from sgdviz.learning.table import read_table  # Late, as pandas is slow to load.
+    from sgdviz.tables.table import read_table  # Late, as pandas is slow to load.
 
     with form.address.editing("upload"):
         table, training = read_table(content), form.value
@@ -56,7 +56,8 @@ def _source_controls(form: Form[Training]) -> None:
 
 
 def _column_controls(form: Form[Training], table: "pd.DataFrame") -> None:
-    from sgdviz.learning import columns, roles
+    from sgdviz.learning import columns
+    from sgdviz.tables import roles
 
     training, address = form.value, form.address
     try:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from sgdviz import links
-from sgdviz.comparison import MOST_VARIANTS, Comparison, prefix_of
-from sgdviz.errors import InputError
-from sgdviz.experiment import Experiment
-from sgdviz.figures.palette import COLOURS
+from sgdviz.common.errors import InputError
+from sgdviz.drawing.palette import COLOURS
+from sgdviz.settings import links
+from sgdviz.simulation.comparison import MOST_VARIANTS, Comparison, prefix_of
+from sgdviz.simulation.experiment import Experiment
 from sgdviz.ui import text
 from sgdviz.ui.address import Address, DamagedLink, Form
 from sgdviz.ui.controls import controls, held, is_offered

@@ -7,8 +7,8 @@ from typing import TypeVar, cast
 
 import streamlit as st
 
-from sgdviz.errors import InputError
-from sgdviz.jobs import MEMORY_BYTES, Job, Memory
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import MEMORY_BYTES, Job, Memory
 from sgdviz.ui.hosting import is_shared
 from sgdviz.ui.runner import Runner
 

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from sgdviz import Experiment, InputError
-from sgdviz.analysis.balls import HILL, drained, flowing
-from sgdviz.analysis.equilibrium import critical_depth, equilibrating
-from sgdviz.analysis.escape import timing_escapes, well_of
-from sgdviz.analysis.film import filming
-from sgdviz.analysis.temperature import thermometer
-from sgdviz.figures.annealing import PRESETS, TOPICS, Annealing, annealing
-from sgdviz.figures.still import still
-from sgdviz.jobs import finish
-from sgdviz.player.packing import pack_scene
+from sgdviz.common.jobs import finish
+from sgdviz.drawing.still import still
+from sgdviz.simulation.history import keeping_history
+from sgdviz.theory.equilibrium import critical_depth, equilibrating
+from sgdviz.theory.escape import timing_escapes, well_of
+from sgdviz.theory.probability_flow import HILL, drained, flowing
+from sgdviz.theory.temperature import thermometer
+from sgdviz.topics.annealing.report import PRESETS, TOPICS, Annealing, annealing
+from sgdviz.web.packing import pack_scene
 
 
 def equilibrium_of(experiment):
@@ -37,10 +37,10 @@ def preset(title):
 )
 def test_runs_under_steady_noise_reach_the_equilibrium(settings):
     experiment = Experiment(**settings, alpha=0, steps=1500, runs=6000)
-    film, theory = finish(filming(experiment)), equilibrium_of(experiment)
-    assert film.counts[-1] / 6000 == pytest.approx(theory.shares[0], abs=0.025)
+    history, theory = finish(keeping_history(experiment)), equilibrium_of(experiment)
+    assert history.counts[-1] / 6000 == pytest.approx(theory.shares[0], abs=0.025)
     for axis, (low, high) in enumerate(np.reshape(experiment.view, (-1, 2))):
-        spread = np.histogram(film.result.final[:, axis], 160, (low, high))[0] / 6000
+        spread = np.histogram(history.result.final[:, axis], 160, (low, high))[0] / 6000
         assert np.abs(np.cumsum(spread - theory.spread[0, axis])).max() < 0.03
 
 
@@ -120,7 +120,9 @@ def test_a_maximum_drains_as_the_flow_equation_says(cost):
     ],
 )
 def test_the_thermometer_reads_the_rate_times_half_the_noise(settings, temperature):
-    expected, measured = thermometer(finish(filming(Experiment(**settings, alpha=0, runs=1000))))
+    expected, measured = thermometer(
+        finish(keeping_history(Experiment(**settings, alpha=0, runs=1000)))
+    )
     assert expected[-1] == pytest.approx(temperature)
     assert measured[-10:].mean() == pytest.approx(temperature, rel=0.1)
 

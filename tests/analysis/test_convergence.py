@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from sgdviz import Experiment, simulate
-from sgdviz.analysis.convergence import Convergence, decaying
-from sgdviz.analysis.hypotheses import checking
-from sgdviz.figures import convergence_words
-from sgdviz.figures.convergence import PRESETS, converging
-from sgdviz.jobs import finish
+from sgdviz.common.jobs import finish
 from sgdviz.landscapes.catalogue import CATALOGUE
-from sgdviz.player.packing import pack_scene
+from sgdviz.theory.convergence.decay import Convergence, decaying
+from sgdviz.theory.convergence.hypotheses import checking
+from sgdviz.topics.convergence import words as convergence_words
+from sgdviz.topics.convergence.report import PRESETS, converging
+from sgdviz.web.packing import pack_scene
 
 BOWL = "cost=1.5*(x-1)^2&start=2.5&beta=2&alpha=0&"
 TILTED = "cost=x^2%2Bx*y%2B2*y^2&beta=1&alpha=0&"

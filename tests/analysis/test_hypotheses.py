@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from sgdviz import Experiment
-from sgdviz.analysis.hypotheses import checking
-from sgdviz.jobs import finish
+from sgdviz.common.jobs import finish
+from sgdviz.theory.convergence.hypotheses import checking
 
 ON_THE_COST = {
     *("differentiable", "one_minimum", "points_away", "gentle"),

@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import norm
 
 from sgdviz import Experiment, InputError, predict, simulate
-from sgdviz.analysis.film import filming
-from sgdviz.analysis.prediction import _obstacle
-from sgdviz.jobs import finish
+from sgdviz.common.jobs import finish
+from sgdviz.simulation.history import keeping_history
+from sgdviz.theory.prediction import _obstacle
 
 WAVY = dict(cost="x^2/8 + sin(3x)", view=(-6, 6), start=4, rate=0.05, beta=6, steps=150)
 
@@ -73,10 +73,12 @@ def test_chaos_is_not_judged_from_too_few_points():
 
 def test_it_is_right_at_every_frame_of_playback():
     experiment = Experiment(**WAVY, runs=40_000)
-    prediction, film = predict(experiment), finish(filming(experiment))
-    assert (prediction.steps == film.steps).all()
-    assert np.abs(prediction.shares - film.counts / experiment.runs).max() < 0.01
-    assert np.abs((prediction.spread - film.spread / experiment.runs).cumsum(axis=1)).max() < 0.015
+    prediction, history = predict(experiment), finish(keeping_history(experiment))
+    assert (prediction.steps == history.steps).all()
+    assert np.abs(prediction.shares - history.counts / experiment.runs).max() < 0.01
+    assert (
+        np.abs((prediction.spread - history.spread / experiment.runs).cumsum(axis=1)).max() < 0.015
+    )
 
 
 @pytest.mark.parametrize("cost", ["kink", "ravine", "rosenbrock"])

@@ -5,12 +5,12 @@ import pytest
 from scipy import stats
 
 from sgdviz import Experiment, InputError, Training, predict, simulate, train
-from sgdviz.analysis import explain
-from sgdviz.analysis.film import filming
-from sgdviz.analysis.follow import following
-from sgdviz.analysis.intervals import wilson
+from sgdviz.common.intervals import wilson
+from sgdviz.common.jobs import finish
 from sgdviz.engine.optimizers import OPTIMIZERS
-from sgdviz.jobs import finish
+from sgdviz.simulation import explain
+from sgdviz.simulation.follow import following
+from sgdviz.simulation.history import keeping_history
 from tests.formulas import random_formula
 
 # Percent by final basin over 100,000 runs, from a plain NumPy loop written apart from this code:
@@ -105,10 +105,10 @@ def test_counts_sum_to_runs_in_every_frame(seed):
         steps=int(generator.integers(1, 150)),
         runs=int(generator.integers(1, 300)),
     )
-    film = finish(filming(experiment))
+    history = finish(keeping_history(experiment))
     outcomes = simulate(experiment).outcomes
-    assert (film.counts.sum(axis=1) == experiment.runs).all()
-    assert film.counts[-1].tolist() == outcomes["count"].tolist()
+    assert (history.counts.sum(axis=1) == experiment.runs).all()
+    assert history.counts[-1].tolist() == outcomes["count"].tolist()
     assert (outcomes.settled <= outcomes["count"]).all()
     assert ((outcomes.low <= outcomes.share) & (outcomes.share <= outcomes.high)).all()
 
@@ -134,7 +134,7 @@ def test_memory_does_not_grow_with_runs_times_steps_and_none_is_kept():
     experiment = Experiment(cost="bowl", runs=4000, steps=5000)
     tracemalloc.start()
     for beta in (1, 1, 2):
-        finish(filming(experiment.replace(beta=beta)))
+        finish(keeping_history(experiment.replace(beta=beta)))
         simulate(experiment)
     kept, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()

@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from sgdviz import Experiment, InputError, simulate, sweep
-from sgdviz.analysis.sweeps import batches, cell_at
+from sgdviz.simulation.sweeps import batches, cell_at
 
 WELL = Experiment(cost="double-well", alpha=0.02, steps=400, runs=60, seed=3)
 

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from sgdviz import Experiment, InputError, simulate
-from sgdviz.analysis.sweeps import SCORE
-from sgdviz.analysis.tuning import STAGES, Tuning, frontier, grid_of, mappable, mapping
-from sgdviz.figures.tune import PRESETS, map_script, map_table, tuning, work_of
-from sgdviz.jobs import finish
-from sgdviz.player.packing import pack_scene
+from sgdviz.common.jobs import finish
+from sgdviz.simulation.sweeps import SCORE
+from sgdviz.simulation.tuning import STAGES, Tuning, frontier, grid_of, mappable, mapping
+from sgdviz.topics.tune.report import PRESETS, map_script, map_table, tuning, work_of
+from sgdviz.web.packing import pack_scene
 
 WELL = Experiment(cost="double-well", alpha=0.03, steps=600)
 SMALL = Tuning(size=5, runs=40)

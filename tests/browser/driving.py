@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-from sgdviz import links
+from sgdviz.settings import links
 
 PATIENCE_MS = 60_000
 COMMAND = Path(sys.executable).with_name("sgdviz")

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import sgdviz
-from sgdviz.figures.palette import COLOURS
+from sgdviz.drawing.palette import COLOURS
 
 EXPERIMENT = sgdviz.Experiment(cost="-x^2 + x^4 + y^2", start=(0, 1), beta=2, steps=300, runs=150)
 

@@ -1,5 +1,5 @@
 from sgdviz import Experiment, simulate
-from sgdviz.wording import percent
+from sgdviz.common.wording import percent
 from tests.browser.driving import Server
 from tests.lessons.test_files import OWN
 

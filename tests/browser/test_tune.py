@@ -3,7 +3,7 @@ import re
 
 import pandas as pd
 
-from sgdviz.wording import percent
+from sgdviz.common.wording import percent
 
 SMALL = "tune?cost=double-well&steps=600&alpha=0.03&page.size=4&page.runs=50"
 

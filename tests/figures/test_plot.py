@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 import sgdviz
-from sgdviz import exports
-from sgdviz.display import Show
-from sgdviz.figures.explore import exploring
-from sgdviz.jobs import finish
-from sgdviz.player.assets import standalone_page
+from sgdviz.common.jobs import finish
+from sgdviz.drawing.display import Show
+from sgdviz.interface import exports
+from sgdviz.topics.explore.report import exploring
+from sgdviz.web.assets import standalone_page
 
 
 def figure_of(show=None, **settings):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from sgdviz import Experiment, simulate
-from sgdviz.analysis.explain import facts
 from sgdviz.landscapes.catalogue import CATALOGUE
+from sgdviz.simulation.explain import facts
 
 
 def seen(name, **changes):

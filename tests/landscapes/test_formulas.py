@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from sgdviz import Experiment, InputError
-from sgdviz.figures.equations import experiment_latex
+from sgdviz.drawing.equations import experiment_latex
+from sgdviz.formulas.cost import compile_cost
+from sgdviz.formulas.functions import FUNCTIONS
 from sgdviz.landscapes.catalogue import CATALOGUE
-from sgdviz.landscapes.cost import compile_cost
-from sgdviz.landscapes.functions import FUNCTIONS
 from sgdviz.landscapes.view import View
 from tests.formulas import by_python, finite_differences, random_formula
 

@@ -9,8 +9,8 @@ import pytest
 
 from sgdviz import Experiment, InputError, simulate
 from sgdviz.cli import main
-from sgdviz.figures.equations import experiment_latex
-from sgdviz.landscapes.cost import compile_cost
+from sgdviz.drawing.equations import experiment_latex
+from sgdviz.formulas.cost import compile_cost
 from tests.formulas import by_python, finite_differences
 
 POINTS = np.array([[0.3, 1.7, -0.45], [0.6, -1.2, 2.1]])

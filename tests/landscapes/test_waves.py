@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from sgdviz.landscapes.expression import apply, variable
-from sgdviz.landscapes.program import Program
-from sgdviz.landscapes.waves import with_quick_waves
+from sgdviz.formulas.expression import apply, variable
+from sgdviz.formulas.program import Program
+from sgdviz.formulas.waves import with_quick_waves
 
 
 def test_quick_waves_are_numpys_to_within_the_angles_rounding():

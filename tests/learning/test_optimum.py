@@ -11,8 +11,8 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from sgdviz import Training, train
 from sgdviz.cli import main
-from sgdviz.figures.learning import words
 from sgdviz.learning.sources import examples_of
+from sgdviz.topics.learning import words
 
 IRIS = datasets.load_iris(as_frame=True).frame
 

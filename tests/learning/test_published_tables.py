@@ -9,9 +9,9 @@ import pytest
 from sklearn import datasets
 
 from sgdviz import InputError, Training, read_table
-from sgdviz.figures.learning.words import rows_used
 from sgdviz.learning.datasets import made
 from sgdviz.learning.sources import examples_of
+from sgdviz.topics.learning.words import rows_used
 from tests.learning.test_tables import workbook
 
 

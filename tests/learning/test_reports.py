@@ -5,16 +5,17 @@ import pandas as pd
 import pytest
 
 from sgdviz import Training, train
-from sgdviz.exports import writing_csv
-from sgdviz.figures.layers import Arrows, Curve, Marks
-from sgdviz.figures.learning import exports, presets
-from sgdviz.figures.learning.learning import learning
-from sgdviz.figures.learning.networks import networks, variants_of
-from sgdviz.figures.learning.options import LearningOptions, NetworkOptions
-from sgdviz.figures.still import still
-from sgdviz.jobs import finish
+from sgdviz.common.jobs import finish
+from sgdviz.drawing.layers import Arrows, Curve, Marks
+from sgdviz.drawing.still import still
+from sgdviz.interface.exports import writing_csv
 from sgdviz.learning.sources import examples_of
-from sgdviz.player.packing import pack
+from sgdviz.topics.learning import files as exports
+from sgdviz.topics.learning import presets
+from sgdviz.topics.learning.options import LearningOptions, NetworkOptions
+from sgdviz.topics.learning.report import learning
+from sgdviz.topics.networks.report import networks, variants_of
+from sgdviz.web.packing import pack
 
 
 def report_of(link, **changes):

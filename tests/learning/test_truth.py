@@ -7,14 +7,15 @@ import pandas as pd
 import pytest
 
 from sgdviz import Training, train
-from sgdviz.figures.layers import Dots
-from sgdviz.figures.learning import exports, presets
-from sgdviz.figures.learning.learning import learning
-from sgdviz.figures.learning.options import LearningOptions
-from sgdviz.jobs import finish
+from sgdviz.common.jobs import finish
+from sgdviz.drawing.layers import Dots
 from sgdviz.learning.replay import watching
 from sgdviz.learning.sources import examples_of
-from sgdviz.player.packing import pack
+from sgdviz.topics.learning import files as exports
+from sgdviz.topics.learning import presets
+from sgdviz.topics.learning.options import LearningOptions
+from sgdviz.topics.learning.report import learning
+from sgdviz.web.packing import pack
 from tests.learning.test_reports import layers_of, report_of
 
 #: A dash between digits is a range.

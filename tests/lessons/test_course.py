@@ -2,10 +2,10 @@
 
 import pytest
 
-from sgdviz import links
-from sgdviz.jobs import finish
+from sgdviz.common.jobs import finish
 from sgdviz.lessons.library import read_library
 from sgdviz.lessons.setups import reporting
+from sgdviz.settings import links
 
 COURSE = read_library()
 

@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sgdviz import links
+from sgdviz.common.jobs import finish
 from sgdviz.engine.noise import normals
 from sgdviz.engine.randomness import Purpose, Stream
-from sgdviz.jobs import finish
 from sgdviz.learning.datasets import made
 from sgdviz.lessons.library import read_library
 from sgdviz.lessons.setups import Setup, reporting
+from sgdviz.settings import links
 from tests.lessons.test_course import facts_of
 
 HERE = Path(__file__).parent

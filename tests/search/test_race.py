@@ -7,11 +7,11 @@ import pytest
 from scipy.optimize import basinhopping
 
 from sgdviz import Experiment, find_minima, simulate
-from sgdviz.figures.race import race_report, race_times
-from sgdviz.jobs import finish
+from sgdviz.common.jobs import finish
 from sgdviz.search.options import Search
-from sgdviz.search.outsiders import outsider_times
 from sgdviz.search.race import RACERS, Race, finish_line, racing
+from sgdviz.search.scipy_racers import scipy_times
+from sgdviz.topics.search.race import race_report, race_times
 
 WELLS = Experiment(cost="double-well")
 QUICK = Search(seeds=6, budget=200)
@@ -59,12 +59,12 @@ def test_scipy_is_charged_what_it_asks_for():
     local = {"method": "L-BFGS-B", "jac": True, "bounds": [(-2, 2)]}
     rng = np.random.default_rng([0, 0])
     basinhopping(cost, [1.0], niter=60, stepsize=1, minimizer_kwargs=local, rng=rng)
-    (time,) = finish(outsider_times("basinhopping", WELLS, 1, 2000, target))
+    (time,) = finish(scipy_times("basinhopping", WELLS, 1, 2000, target))
     assert time == np.flatnonzero(np.array(asked) <= target)[0] + 1
 
 
 def test_an_abandoned_race_leaves_no_thread():
-    job = outsider_times("basinhopping", WELLS, 1000, 200_000, -np.inf)
+    job = scipy_times("basinhopping", WELLS, 1000, 200_000, -np.inf)
     next(job)
     helpers = [thread for thread in threading.enumerate() if thread.name == "sgdviz-scipy"]
     job.close()

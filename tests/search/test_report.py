@@ -3,13 +3,13 @@
 import pytest
 
 from sgdviz import Experiment
-from sgdviz.figures.search import searching
-from sgdviz.figures.search_files import files
-from sgdviz.jobs import finish
+from sgdviz.common.jobs import finish
 from sgdviz.landscapes.catalogue import CATALOGUE
-from sgdviz.player.packing import pack_scene
 from sgdviz.search.options import METHODS, Search
-from sgdviz.search.presets import PRESETS
+from sgdviz.topics.search.files import files
+from sgdviz.topics.search.presets import PRESETS
+from sgdviz.topics.search.report import searching
+from sgdviz.web.packing import pack_scene
 
 
 def report_of(link):

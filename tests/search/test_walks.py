@@ -10,7 +10,7 @@ from scipy import ndimage
 import sgdviz
 from sgdviz import Experiment, find_minima
 from sgdviz.search.options import METHODS
-from sgdviz.search.presets import PRESETS
+from sgdviz.topics.search.presets import PRESETS
 from tests.formulas import by_python, random_formula
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "reference/minima.json").read_text())

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from sgdviz.jobs import Memory
+from sgdviz.common.jobs import Memory
 from sgdviz.ui.runner import Runner
 
 PATIENCE = 30

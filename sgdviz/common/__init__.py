@@ -1,0 +1,1 @@
+"""What every other part uses: arrays, errors, jobs, wording, intervals and causes."""

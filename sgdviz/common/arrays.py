@@ -1,0 +1,29 @@
+"""Array types and allocation. Positions are always laid out as (dimension, run)."""
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+
+
+def aligned(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> Floats:
+    """An empty array that starts on a cache line, where vector instructions run fastest."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.empty(size + 64, np.uint8)
+    offset = -raw.ctypes.data % 64
+    return raw[offset : offset + size].view(dtype).reshape(shape)
+
+
+def frame(columns: Mapping[str, Any]) -> "pd.DataFrame":
+    import pandas as pd  # Late, as the app's first picture does not need it.
+
+    return pd.DataFrame(columns)

@@ -1,0 +1,1 @@
+"""Scenes: Plotly backdrops with layers that move over them, and the panels that pages share."""

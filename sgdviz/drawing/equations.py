@@ -1,0 +1,58 @@
+"""The update rule in LaTeX, with its current numbers."""
+
+import re
+
+from sgdviz.engine.optimizers import OPTIMIZERS
+from sgdviz.engine.rule import Rule
+from sgdviz.engine.schedules import COOLINGS, SCHEDULES
+from sgdviz.formulas.latex import formula_latex, name_latex, number_latex
+from sgdviz.simulation.experiment import Experiment
+
+
+def _number(value: float) -> str:
+    return number_latex(f"{value:.0e}" if value == 1e-4 else f"{value:.6g}")
+
+
+def _filled(template: str, rule: Rule, **parts: str) -> str:
+    return re.sub(r"<(\w+)>", lambda m: parts.get(m[1]) or _number(getattr(rule, m[1])), template)
+
+
+def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
+    """The update, then the rate's schedule if it has one."""
+    h = gradient
+    if rule.beta:
+        amplitude = _filled(COOLINGS[rule.noise].latex if rule.alpha else "<beta>", rule)
+        h = rf"\left[{gradient} + {amplitude}\,N_t\right]"
+    rate = _filled(SCHEDULES[rule.schedule].latex, rule)
+    if rule.warmup > 1:
+        rate = rf"\min\!\left(\tfrac{{t + 1}}{{{rule.warmup}}}, 1\right) \left[{rate}\right]"
+    steady = rule.schedule == "constant" and rule.warmup <= 1
+    update = _filled(
+        OPTIMIZERS[rule.optimizer].latex,
+        rule,
+        w=weights,
+        h=h,
+        rate=rate if steady else r"\varepsilon_t",
+    )
+    return update.split(r",\quad ") + (
+        [] if steady else rf"\varepsilon_t = {rate}".split(r",\quad ")
+    )
+
+
+def cost_latex(experiment: Experiment) -> list[str]:
+    """The cost as it was read, and its parameters."""
+    parameters = [
+        f"{name_latex(name)} = {_number(value)}" for name, value in experiment.parameters.items()
+    ]
+    return [*formula_latex(experiment.formula), *parameters]
+
+
+def experiment_latex(experiment: Experiment) -> list[str]:
+    """The cost, then the rule."""
+    variables = [name_latex(name) for name in experiment.formula.variables]
+    weights = variables[0] if len(variables) == 1 else f"({', '.join(variables)})"
+    gradient = r"\nabla C"
+    if experiment.is_sampled:
+        batch = rf"\tfrac{{1}}{{{experiment.batch}}} \sum_{{k \in \text{{batch}}}} "
+        gradient = (batch if experiment.batch > 1 else "") + r"\nabla J_k"
+    return [*cost_latex(experiment), *rule_latex(experiment, weights, gradient)]

@@ -1,0 +1,164 @@
+"""Where the runs are, as bars with intervals and as a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.intervals import wilson
+from sgdviz.common.wording import interval, letter, number, percent, point
+from sgdviz.drawing import axes
+from sgdviz.drawing.key import REST, Key
+from sgdviz.drawing.layers import Bars, Curve, Layer
+from sgdviz.drawing.palette import GREY, INK
+from sgdviz.drawing.scene import Table
+from sgdviz.simulation.history import History
+from sgdviz.simulation.outcomes import MISSES
+from sgdviz.simulation.results import Result
+from sgdviz.theory.prediction import Prediction
+
+
+def category_axis(labels: Sequence[str], **more: Any) -> axes.Axis:
+    """Names at 0, 1, 2, … Where the misses would touch, the middle one steps down."""
+    low = () if 3 < len(labels) < 6 else (REST, MISSES[1])
+    names = [f"<br>{label}" if label in low else label for label in labels]
+    ticks: axes.Axis = {"tickvals": list(range(len(labels))), "ticktext": names, "showgrid": False}
+    upright: axes.Axis = {"tickangle": 0} if MISSES[1] in labels else {}
+    return axes.axis("", (-0.6, len(labels) - 0.4), **ticks, **upright) | more
+
+
+def group_axis(key: Key) -> axes.Axis:
+    return category_axis([key.label(group) for group in key.groups])
+
+
+class Slots:
+    """Where each bar stands: under its minimum on the curve's axis in 1-D, else in a row."""
+
+    def __init__(self, key: Key) -> None:
+        self.key = key
+        self.under_curve = key.landscape.dimensions == 1
+
+    def bars(
+        self, shares: Floats, runs: int | None = None, widen: float = 1, **style: Any
+    ) -> list[Layer]:
+        """Bars for (…, outcome) shares, with intervals if they come from so many `runs`."""
+        key, landscape = self.key, self.key.landscape
+        minima = len(landscape.depths)
+
+        def part(share: Floats, x: Floats, width: Floats, group: Ints, **place: Any) -> Bars:
+            low, high = wilson(np.rint(share * runs), runs) if runs else (None, None)
+            colours: dict[str, Any] = {"colours": key.colours, "group": group}
+            if "colours" in style:
+                colours = {}
+            return Bars(
+                x=x,
+                width=width * widen,
+                share=share,
+                low=low,
+                high=high,
+                **colours,
+                **place,
+                **style,
+            )
+
+        if not self.under_curve:
+            places = np.arange(len(key.groups))
+            ids = [group.name for group in key.groups]
+            return [part(key.gather(shares), places * 1.0, places * 0 + 0.7, places, ids=ids)]
+        x = landscape.minima[0]
+        gaps = np.abs(x[:, None] - x) + np.diag(np.full(minima, np.inf))
+        widths = np.minimum(0.7 * gaps.min(axis=1, initial=np.inf), 0.04 * landscape.view.width[0])
+        names = [letter(k) for k in range(minima)]
+        misses = (shares[..., minima:], np.arange(3.0), np.full(3, 0.7), key.group_of[minima:])
+        layers: list[Layer] = [part(*misses, ids=MISSES, axes=("x2", "y2"))]
+        if minima:
+            at_minima = (shares[..., :minima], x, widths, key.group_of[:minima])
+            layers.append(part(*at_minima, ids=names, axes=("x", "y2")))
+        return layers
+
+    def tallest(self, shares: Floats) -> float:
+        return float((shares if self.under_curve else self.key.gather(shares)).max())
+
+
+def with_histogram_below(curve_layout: dict[str, Any], tallest: float) -> dict[str, Any]:
+    """A curve's layout with room under it for bars on the same x axis, and the misses beside."""
+    return curve_layout | {
+        "xaxis": curve_layout["xaxis"] | {"domain": [0, 0.82], "anchor": "y2"},
+        "yaxis": curve_layout["yaxis"] | {"domain": [0.42, 1]},
+        "xaxis2": category_axis(MISSES, domain=[0.84, 1], anchor="y2"),
+        "yaxis2": axes.share_axis(tallest, domain=[0, 0.38], anchor="x"),
+    }
+
+
+def _fine_histogram(history: History, shares: Floats, **style: Any) -> Curve:
+    edges = history.result.landscape.view.axes(shares.shape[1] + 1)[0]
+    outline = np.pad(np.repeat(shares, 2, axis=1), ((0, 0), (1, 1)))
+    return Curve(x=np.repeat(edges, 2), y=outline, at=history.steps, axes=("x", "y2"), **style)
+
+
+def spread_silhouette(history: History) -> Curve:
+    """A fine histogram of positions: it shows how far runs still are from their minima."""
+    shares = history.spread / history.experiment.runs
+    return _fine_histogram(history, shares, colours=[GREY], fill=True, opacity=0.45)
+
+
+def predicted_layers(key: Key, history: History, prediction: Prediction) -> list[Layer]:
+    """A level across each bar and, on a line, the outline that the silhouette should have."""
+    style: dict[str, Any] = {"style": "tick", "colours": [INK], "labelled": False}
+    layers = Slots(key).bars(prediction.shares.round(3), widen=1.35, at=history.steps, **style)
+    if key.landscape.dimensions == 1:
+        layers.append(_fine_histogram(history, prediction.spread, width=1, opacity=0.6))
+    return layers
+
+
+def histogram_summary(key: Key, result: Result) -> str:
+    shares = key.gather(result.counts) / result.experiment.runs
+    reached = zip(key.groups, shares, strict=True)
+    return "Where runs ended: " + ", ".join(f"{g.name} {percent(s)}" for g, s in reached if s) + "."
+
+
+def interval_text(count: int, runs: int) -> str:
+    return interval(*map(float, wilson(count, runs)))
+
+
+def group_cells(key: Key) -> list[list[str]]:
+    """What each group is: its label, its place and its cost."""
+    landscape = key.landscape
+    width, depths = landscape.view.width.min(), landscape.depths
+    costs = np.where(np.abs(depths) <= landscape.tolerance(depths), 0, depths)
+    meanings = dict(
+        zip(MISSES, ("no basin", "beyond the view", "blew up or undefined"), strict=True)
+    )
+    rows = []
+    for group in key.groups:
+        if (k := group.minimum) is not None:
+            rows.append(
+                [key.label(group), point(landscape.minima[:, k], width), number(costs[k], 4)]
+            )
+        elif group.name == REST:
+            rows.append([REST, f"{len(group.outcomes)} more minima", ""])
+        else:
+            rows.append([group.name, meanings[group.name], ""])
+    return rows
+
+
+def outcome_table(key: Key, result: Result, prediction: Prediction | None = None) -> Table:
+    runs = result.experiment.runs
+    tallies = zip(key.gather(result.counts), key.gather(result.settled_counts), strict=True)
+    rows = [
+        [
+            *cells,
+            f"{count:,}",
+            f"{settled:,}",
+            percent(count / runs, True),
+            interval_text(count, runs),
+        ]
+        for cells, (count, settled) in zip(group_cells(key), tallies, strict=True)
+    ]
+    header = ["Outcome", "Where", "Cost", "Runs", "Settled", "Share", "95% interval"]
+    if prediction:
+        header.append("Predicted")
+        for row, share in zip(rows, key.gather(prediction.shares[-1]), strict=True):
+            row.append(percent(round(share, 4), True))
+    return Table(header, rows, key.colours)

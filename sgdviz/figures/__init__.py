@@ -1,1 +1,0 @@
-"""Results as scenes: Plotly backdrops with layers that move over them. No Streamlit here."""

@@ -1,0 +1,159 @@
+"""Which letters of a formula are its variables: those in its heading, or else those by custom."""
+
+import re
+from collections.abc import Collection, Sequence
+from collections.abc import Set as AbstractSet
+
+from sgdviz.common.errors import quoted
+from sgdviz.common.wording import listed
+from sgdviz.formulas.tokens import Token, plain_name, refusal, split_word
+
+CONSTANTS = ("e", "pi")
+# Headings, over a formula's tokens with one character for each: n is any name, and 0 a subscript.
+_ARGUMENTS = r"(?P<arguments>n[0_]?(?:,n[0_]?)*)"
+_HEADINGS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"n[n0_]*(?:\({_ARGUMENTS}(?:;[n0,]+)?\))?=",  # f(x) =    f[x_] :=    y =
+        rf"l{_ARGUMENTS}:",  # lambda x:
+        rf"@\({_ARGUMENTS}\)",  # @(x)
+        rf"d[n0_]+\({_ARGUMENTS}\):",  # def f(x):
+        "r",  # return
+    )
+]
+_SKETCHED = {"name": "n", "word": "n", "function": "n", "subscript": "0", "number": "0", ":=": "="}
+
+
+def without_heading(tokens: list[Token]) -> tuple[list[str], list[Token]]:
+    """The names that the heading declares, and the tokens after it."""
+    sketch = "".join(_SKETCHED.get(token.kind, token.kind[0]) for token in tokens)
+    declared: list[str] = []
+    start = 0
+    while match := next(
+        filter(None, (heading.match(sketch, start) for heading in _HEADINGS)), None
+    ):
+        if match.groupdict().get("arguments"):
+            arguments = tokens[slice(*match.span("arguments"))]
+            declared = "".join(token.text for token in arguments if token.kind != "_").split(",")
+        start = match.end()
+    return declared, tokens[start:]
+
+
+def stem(name: str) -> str:
+    """x for x1."""
+    return name.rstrip("0123456789")
+
+
+def _index_length(tokens: Sequence[Token], at: int) -> int:
+    """How many of the tokens after the name `at` could be an index: x1, x_1, x[1], x(1), x[[1]]."""
+    after = tokens[at + 1 : at + 6]
+    if not after or tokens[at].kind != "name" or tokens[at].text in CONSTANTS:
+        return 0
+    if after[0].kind == "subscript":
+        return 1
+    if after[0].space_at is not None:
+        return 0
+    typed = ["0" if token.text.isdigit() else token.typed for token in after]
+    shapes = (["0"], ["[", "0", "]"], ["(", "0", ")"], ["[", "[", "0", "]", "]"])
+    return next((len(shape) for shape in shapes if typed[: len(shape)] == shape), 0)
+
+
+def with_powers(text: str) -> str:
+    """The text with the superscripts that copying from a page has flattened: x2 as x^2."""
+    return re.sub(r"((?<![A-Za-z])[A-Za-zα-ω]|[)\]|])(?=[0-9])", r"\1^", text)
+
+
+def with_names(
+    tokens: list[Token], declared: Collection[str], parameters: AbstractSet[str], text: str
+) -> list[Token]:
+    """The tokens with words split up, and with each name and its index as one."""
+    words = {stem(name) for name in declared}
+    split: list[Token] = []
+    for token in tokens:
+        if token.kind == "lambda":  # Past the heading it is the letter.
+            token = token._replace(kind="name", text=plain_name("lambda"))
+        split += split_word(token, words) if token.kind == "word" else [token]
+    lengths = [_index_length(split, at) for at in range(len(split))]
+    bare = {t.text for t, n in zip(split, lengths, strict=True) if t.kind == "name" and not n}
+    joined, run_on, at = list[Token](), list[str](), 0
+    while at < len(split):
+        token, index = split[at], split[at + 1 : at + 1 + lengths[at]]
+        if index and index[0].kind == "(" and token.text in bare | parameters:
+            if index[0].typed == "[":
+                raise refusal(
+                    f"The cost has both {token.text} and {token.text}[…]; give it an index "
+                    "everywhere, or write * for a product."
+                )
+            index = []  # x(2) beside a plain x is a product.
+        if index:
+            token = token._replace(text=token.text + index[len(index) // 2].text)
+            if index[0].kind == "number" and token.text not in declared:
+                run_on.append(token.text)
+        elif token.text == "E" and "E" not in {*parameters, *declared}:
+            token = token._replace(text="e")
+        joined.append(token)
+        at += 1 + len(index)
+    names = {token.text for token in joined}
+    for name in run_on:
+        if not names & {f"{stem(name)}0", f"{stem(name)}1"} and name not in parameters:
+            raise refusal(
+                f"The cost has {quoted(name)}, which may have lost a superscript; for a power "
+                f"write {quoted(with_powers(text), 80)}, and for an index {stem(name)}_"
+                f"{name.removeprefix(stem(name))}."
+            )
+    return joined
+
+
+def _members(family: str, names: AbstractSet[str]) -> list[str]:
+    """x1 and x2 for x, in their order."""
+    members = [name for name in names if name != family and stem(name) == family]
+    return sorted(members, key=lambda name: int(name.removeprefix(family)))
+
+
+def _by_custom(names: AbstractSet[str], parameters: AbstractSet[str]) -> list[str]:
+    second = ["y"] if "y" in names else []
+    for first in ("x", "w"):
+        if first in names:
+            return [first, *second]
+    free = names - parameters
+    families = sorted({stem(name) for name in free if stem(name) != name})
+    for family in ("x", "w", "θ", *(families if len(families) == 1 else ())):
+        if family in families:
+            return _members(family, free)
+    if second or not free:
+        return ["x", *second]
+    if len(free) > 1:
+        letters = sorted(free)
+        raise refusal(
+            f"The cost has {listed(letters)} but no x; name its variables in a heading, such as "
+            f"C({', '.join(letters[:2])}) = … or C({letters[-1]}) = …."
+        )
+    return list(free)
+
+
+def variables_of(
+    names: AbstractSet[str], declared: Sequence[str], parameters: AbstractSet[str]
+) -> tuple[str, ...]:
+    """A name among the `parameters`, which were given values, is not taken for a variable."""
+    variables = [
+        variable
+        for name in dict.fromkeys(declared)
+        if name not in parameters
+        for variable in ([] if name in names else _members(name, names)) or [name]
+    ]
+    # In f(x) = x^2 + y^2 the heading is only careless.
+    is_usual = set(variables) <= {"x", "y"} or (variables == ["w"] and "x" not in names)
+    if is_usual and variables != ["y"]:
+        variables = _by_custom(names | set(variables), parameters)
+    if len(variables) > 2:
+        raise refusal(
+            f"The cost has the variables {listed(variables)}, and a landscape has one or two; "
+            f"a heading such as C({', '.join(variables[:2])}) = … makes the rest parameters."
+        )
+    return tuple(variables)
+
+
+def with_products_spelled_out(text: str) -> str:
+    """What links of v=1 could mean by x[0] and (x - 1)2: products, whatever the heading says."""
+    body = text.rpartition("=")[2].strip()
+    return re.sub(r"((?<![A-Za-z])[A-Za-zα-ωΓ](?=[(\[])|[)\]}|](?=[0-9.]))", r"\1*", body)

@@ -1,0 +1,94 @@
+"""Runs an expression graph as a list of NumPy calls on reused buffers. No code is generated."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from sgdviz.common.arrays import Floats, aligned
+from sgdviz.formulas.expression import Node, in_order, ufunc
+from sgdviz.formulas.waves import LOOK_UPS
+
+_BLOCK = 2**13
+
+
+def _bound(op: str, arrays: list[Floats]) -> Callable[[], object]:
+    if op in LOOK_UPS:
+        return LOOK_UPS[op](*arrays)
+    if op == "select":
+        return lambda: np.copyto(arrays[-1], np.where(*arrays[:-1]))
+    # Naming the output is slower, but NumPy insists on it for these two.
+    if op in ("maximum", "minimum"):
+        return functools.partial(ufunc(op), *arrays[:-1], out=arrays[-1])
+    return functools.partial(ufunc(op), *arrays)
+
+
+class Program:
+    """Computes `outputs` from inputs laid out as (input, …)."""
+
+    def __init__(self, outputs: Sequence[Node], inputs: int, dtype: DTypeLike = np.float64) -> None:
+        self.dtype = np.dtype(dtype)
+        self._inputs, self._outputs = inputs, len(outputs)
+        # A slot is a row of the buffer (inputs, outputs, then scratch), or a constant itself.
+        self._calls: list[tuple[str, list[int | Floats]]] = []
+        self._rows = inputs + len(outputs)
+        order = in_order(outputs)
+        last_use = {arg: node for node in order for arg in node.args}
+        slots: dict[Node, int | Floats] = {}
+        free: list[int] = []
+        for node in order:
+            if node.op == "constant":
+                with np.errstate(over="ignore"):
+                    slots[node] = np.array(node.value).astype(self.dtype)
+            elif node.op == "input":
+                slots[node] = int(node.value)
+            else:
+                for arg in dict.fromkeys(node.args):
+                    slot = slots[arg]
+                    is_scratch = isinstance(slot, int) and slot >= inputs + len(outputs)
+                    if is_scratch and last_use[arg] is node:
+                        free.append(int(slot))
+                slots[node] = inputs + outputs.index(node) if node in outputs else self._take(free)
+                self._calls.append((node.op, [slots[n] for n in (*node.args, node)]))
+        for index, node in enumerate(outputs):
+            if not node.args or outputs.index(node) != index:
+                self._calls.append(("positive", [slots[node], inputs + index]))
+
+    def _take(self, free: list[int]) -> int:
+        if free:
+            return free.pop()
+        self._rows += 1
+        return self._rows - 1
+
+    def bind(self, shape: tuple[int, ...]) -> tuple[Floats, Callable[[], Floats]]:
+        """A buffer for the inputs, and a function that computes the outputs from it.
+
+        The function overwrites and returns the same array on every call.
+        """
+        buffer = aligned((self._rows, *shape), self.dtype)
+        rows = list(buffer)
+        calls = [
+            _bound(op, [rows[slot] if isinstance(slot, int) else slot for slot in slots])
+            for op, slots in self._calls
+        ]
+        outputs = buffer[self._inputs : self._inputs + self._outputs]
+
+        def run() -> Floats:
+            for call in calls:
+                call()
+            return outputs
+
+        return buffer[: self._inputs], run
+
+    @np.errstate(all="ignore")
+    def __call__(self, points: Floats) -> Floats:
+        flat = np.reshape(points, (self._inputs, -1))
+        size = flat.shape[1]
+        results = np.empty((self._outputs, size), self.dtype)
+        inputs, run = self.bind((min(size, _BLOCK),))
+        for first in range(0, size, _BLOCK):
+            block = flat[:, first : first + _BLOCK]
+            inputs[:, : block.shape[1]] = block
+            results[:, first : first + _BLOCK] = run()[:, : block.shape[1]]
+        return results.reshape(self._outputs, *np.shape(points)[1:])

@@ -1,0 +1,166 @@
+"""Two to six variants of one experiment. In a link, `vs2.` to `vs6.` hold how each differs."""
+
+import contextlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from sgdviz.common.errors import InputError
+from sgdviz.engine.rule import OWN_KNOBS
+from sgdviz.settings import links
+from sgdviz.settings.knobs import Choice
+from sgdviz.simulation.experiment import PARAMETER, Experiment
+
+MOST_VARIANTS = 6
+#: What counts as large for these depends on the landscape.
+_RELATIVE = ("rate", "beta", "alpha")
+
+
+def prefix_of(index: int) -> str:
+    return f"vs{index + 1}." if index else ""
+
+
+def _variant(first: Experiment, prefix: str, own: Mapping[str, str]) -> Experiment:
+    shared = {
+        key: text
+        for key, text in first.pairs().items()
+        if not ("cost" in own and key.startswith(PARAMETER))
+    }
+    try:
+        return Experiment.from_pairs(shared | dict(own))
+    except InputError as error:
+        raise InputError(prefix + error.field, f"In {prefix}{error.field}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    variants: tuple[Experiment, ...]
+    #: The link keys that each variant sets for itself, even while their values agree.
+    chosen: frozenset[str]
+
+    @classmethod
+    def from_pairs(cls, pairs: Mapping[str, str]) -> Self:
+        """A lone experiment gets a second variant with half its noise, or else half its rate."""
+        first = Experiment.from_pairs(links.section(pairs, ""))
+        prefixes = map(prefix_of, range(1, MOST_VARIANTS))
+        others = {prefix: own for prefix in prefixes if (own := links.section(pairs, prefix))}
+        if not others:
+            return cls((first,), frozenset(["beta" if first.beta else "rate"])).with_one_more()
+        variants = (first, *(_variant(first, prefix, own) for prefix, own in others.items()))
+        return cls(variants, frozenset().union(*others.values()))
+
+    @property
+    def differing(self) -> list[str]:
+        """The link keys whose values are not the same in every variant that has them."""
+        pairs = [variant.pairs() for variant in self.variants]
+        return [key for key in self.keys if len({own[key] for own in pairs if key in own}) > 1]
+
+    @property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys(key for variant in self.variants for key in variant.pairs()))
+
+    @property
+    def varied(self) -> list[str]:
+        """The link keys that have a control for each variant. One of them applies to all."""
+        first = self.variants[0].pairs()
+        own = self.chosen | set(self.differing)
+        varied = [key for key in self.keys if key in own or key not in first]
+        is_anchored = any(
+            all(key in variant.pairs() for variant in self.variants) for key in varied
+        )
+        return varied if is_anchored else [*varied, "rate"]
+
+    def pairs(self) -> dict[str, str]:
+        varied = self.varied
+        return {
+            prefix_of(index) + key: text
+            for index, variant in enumerate(self.variants)
+            for key, text in variant.pairs().items()
+            if not index or key in varied or ("cost" in varied and key.startswith(PARAMETER))
+        }
+
+    def link(self) -> str:
+        return links.write(self.pairs())
+
+    @property
+    def work(self) -> float:
+        return sum(variant.work for variant in self.variants)
+
+    @property
+    def labels(self) -> list[str]:
+        """Each variant by what sets it apart, such as "β = 50" or "Adam, ε = 0.1"."""
+
+        def part(variant: Experiment, key: str) -> str:
+            knob, text = variant.knob(key), variant.text(key)
+            if isinstance(knob, Choice):
+                return knob.options[text]
+            symbol = knob.label.split()[-1]
+            return f"{symbol if len(symbol) <= 2 else key} = {text[:24]}"
+
+        keys = sorted(self.differing, key=lambda key: key in OWN_KNOBS)[:3]
+        labels = [
+            ", ".join(part(variant, key) for key in keys if key in variant.pairs())
+            for variant in self.variants
+        ]
+        if len(set(labels)) == len(labels) and all(labels):
+            return labels
+        return [f"variant {n}{label and f' ({label})'}" for n, label in enumerate(labels, 1)]
+
+    def edited(self, texts: Mapping[str, str], only: int | None = None) -> Self:
+        """After an edit to one variant, or to what they share."""
+        if only is None and "cost" in texts:
+            fresh = self.variants[0].edited(texts)
+            return replace(self, variants=tuple(self._moved(old, fresh) for old in self.variants))
+        variants = (
+            variant.edited(texts) if only in (None, index) else variant
+            for index, variant in enumerate(self.variants)
+        )
+        return replace(self, variants=tuple(variants))
+
+    def _moved(self, variant: Experiment, fresh: Experiment) -> Experiment:
+        """A variant on a new landscape. Its rate and noise keep their ratio to the first's."""
+        moved, first = fresh, self.variants[0]
+        for key in filter(variant.pairs().__contains__, self.varied):
+            text = variant.text(key)
+            if key in _RELATIVE and getattr(first, key) and getattr(fresh, key):
+                text = f"{getattr(variant, key) * getattr(fresh, key) / getattr(first, key):.6g}"
+            with contextlib.suppress(InputError):  # A start or a parameter may not fit there.
+                moved = moved.edited({key: text})
+        return moved
+
+    def varying(self, keys: Iterable[str]) -> Self:
+        """With these keys set apart. Any other goes back to the first variant's value."""
+        chosen, first = frozenset(keys), self.variants[0]
+        variants = (
+            _variant(first, "", {k: text for k, text in variant.pairs().items() if k in chosen})
+            for variant in self.variants
+        )
+        return replace(self, variants=tuple(variants), chosen=chosen)
+
+    def with_one_more(self) -> Self:
+        """A copy of the last variant, with half the rate or noise if one of those is varied."""
+        last = self.variants[-1]
+        halved = [{key: getattr(last, key) / 2} for key in _RELATIVE if key in self.varied]
+        added = last.replace(**halved[0]) if halved else last
+        return replace(self, variants=(*self.variants, added)[:MOST_VARIANTS])
+
+    def without(self, index: int) -> Self:
+        return replace(self, variants=self.variants[:index] + self.variants[index + 1 :])
+
+
+#: By title: what each shows, and its link.
+PRESETS = {
+    "Hassoun's Figure 8.1.3": (
+        "The same noise at two sizes: the quiet run stops at 0.092, the loud one reaches 0.223.",
+        "cost=hassoun&beta=50&vs2.beta=200",
+    ),
+    "A race down a ravine": (
+        "Plain descent zigzags; momentum gathers speed along the floor; Adam evens out the slopes.",
+        "cost=ravine&p.k=60&rate=0.03&steps=150&vs2.optimizer=momentum&vs2.momentum=0.7"
+        "&vs2.rate=0.03&vs3.optimizer=adam&vs3.rate=0.2",
+    ),
+    "Constant or decaying rate": (
+        "Each step sees one example. A constant rate hovers for ever; a decaying one closes in.",
+        "cost=bowl-examples&rate=0.2&steps=1000&vs2.schedule=power&vs2.t0=10",
+    ),
+}

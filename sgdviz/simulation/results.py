@@ -1,0 +1,114 @@
+"""Runs an experiment and keeps where every run ended."""
+
+import functools
+import operator
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import Job, finish, portion
+from sgdviz.engine.recording import Recorder, record
+from sgdviz.landscapes.landscape import Landscape
+from sgdviz.simulation import outcomes
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.simulation.runs import chunks, loop, replay
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    experiment: Experiment
+    #: (runs, dimensions); NaN where a run diverged.
+    final: Floats
+    #: Each run's row in `outcomes`.
+    outcome: Ints
+    #: Whether each run is at rest in its minimum.
+    settled: Flags
+
+    @property
+    def landscape(self) -> Landscape:
+        return self.experiment.landscape
+
+    @functools.cached_property
+    def counts(self) -> Ints:
+        """Runs for each outcome."""
+        return np.bincount(self.outcome, minlength=outcomes.outcome_count(self.landscape))
+
+    @property
+    def at_minima(self) -> Ints:
+        """Runs in each minimum's basin."""
+        return self.counts[: len(self.landscape.depths)]
+
+    def count(self, kind: str) -> int:
+        """Runs that ended as "other", "outside" or "diverged"."""
+        return int(self.counts[outcomes.miss(self.landscape, kind)])
+
+    @functools.cached_property
+    def settled_counts(self) -> Ints:
+        return np.bincount(self.outcome[self.settled], minlength=len(self.counts))
+
+    @functools.cached_property
+    def outcomes(self) -> "pd.DataFrame":
+        """A row for each minimum in the view, then for other, outside and diverged."""
+        return outcomes.outcome_table(self.landscape, self.counts, self.settled_counts)
+
+    @property
+    def succeeded(self) -> Flags:
+        """Whether each run ended in the basin of a global minimum."""
+        return np.isin(self.outcome, np.flatnonzero(self.landscape.is_global))
+
+    @property
+    def success(self) -> float:
+        return float(self.succeeded.mean())
+
+    def path(self, run: int) -> Floats:
+        """Every step of one run, as (steps + 1, dimensions), computed again from its seed."""
+        experiment = self.experiment
+        if not 0 <= operator.index(run) < experiment.runs:
+            raise InputError("run", f"run must be from 0 to {experiment.runs - 1:,}, not {run}.")
+        path = finish(replay(experiment, np.array([run]), np.arange(experiment.steps + 1)))
+        defined = np.isfinite(experiment.function.value(path[:, :, 0].T))
+        return np.where(defined[:, None], path[:, :, 0], np.nan)
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.experiment.runs:,} runs: {self.success:.1%} in a global basin>"
+
+
+#: Lends recorders to one chunk of runs, and reads them when the chunk is done.
+Watcher = Callable[[Ints], AbstractContextManager[Sequence[Recorder]]]
+
+
+def simulating(
+    experiment: Experiment, watch: Watcher = lambda runs: nullcontext(())
+) -> Job[Result]:
+    landscape, steps, total = experiment.landscape, experiment.steps, experiment.runs
+    final = np.empty((total, experiment.dimensions))
+    outcome = np.empty(total, np.int16)
+    settled = np.empty(total, bool)
+    for runs in chunks(experiment):
+        last = Recorder(np.arange(max(steps + 1 - outcomes.SETTLED_STEPS, 0), steps + 1))
+        with watch(runs) as recorders:
+            running = record(loop(experiment, runs), steps, [last, *recorders])
+            yield from portion(running, runs[0] / total, (runs[-1] + 1) / total)
+        final[runs] = last.positions[-1].T
+        outcome[runs] = ended = outcomes.classify(landscape, last.positions[-1])
+        settled[runs] = outcomes.have_settled(landscape, last.positions, ended)
+        yield (runs[-1] + 1) / total
+    final[outcome == outcomes.miss(landscape, "diverged")] = np.nan
+    return Result(experiment, final, outcome, settled)
+
+
+def simulate(experiment: Experiment) -> Result:
+    """Compute every run of an experiment.
+
+    >>> simulate(Experiment(cost="x^2", start=1, rate=0.25, steps=2, runs=1)).final
+    array([[0.25]])
+    """
+    return finish(simulating(experiment))

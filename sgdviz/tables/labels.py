@@ -1,0 +1,97 @@
+"""The column that a person would take for the label, where none is named."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from sgdviz.common.errors import InputError
+from sgdviz.tables.header import is_numbered
+from sgdviz.tables.roles import MOST_CLASSES, Role, words_in
+
+#: Names that say "predict me", the plainest first.
+_LABEL_NAMES = ("target", "label", "survived", "outcome", "class", "diagnosis", "response")
+#: What is usually predicted where it is present, unless the table ends with classes.
+_USUAL_CLASSES = {"species", "variety", "cultivar", "churn", "default", "admit", "admitted"}
+_USUAL_NUMBERS = {"price", "mpg", "sales", "salary", "charges", "medv", "quality", "yield"}
+#: What describes an example, and is the label only for want of another.
+_BACKGROUND = {
+    *("sex", "gender", "name", "country", "city", "region", "state", "origin", "site", "location"),
+    *("year", "month", "day", "date", "note", "notes", "comment", "comments", "remark", "remarks"),
+}
+_MOST_CODES = 10
+
+
+def _says_label(name: str, word: str) -> bool:
+    """As in "Class", "class label", "target_value" or "class_id", but not "ticket class"."""
+    words = words_in(name)
+    return word in words and set(words) <= {*_LABEL_NAMES, "id", "value", "variable", "name", "y"}
+
+
+def _holds_codes(column: "pd.Series[float]") -> bool:
+    """A few whole numbers that recur, such as the classes 1, 2 and 3."""
+    if not pd.api.types.is_numeric_dtype(column):
+        return False
+    values = column.dropna().unique()
+    is_few = 2 <= len(values) <= min(_MOST_CODES, len(column) / 2)
+    return is_few and all(float(value).is_integer() for value in values)
+
+
+def _candidates(
+    table: pd.DataFrame, roles: Mapping[str, Role], wants_classes: bool
+) -> Iterator[str]:
+    """The likeliest first."""
+    usable = [name for name, role in roles.items() if role in (Role.NUMBERS, Role.CLASSES)]
+    counts = {name: table[name].nunique() for name in roles}
+    for word in _LABEL_NAMES:
+        for name in roles:
+            is_usable = name in usable or 2 <= counts[name] <= min(MOST_CLASSES, len(table) / 2)
+            if _says_label(name, word) and is_usable and counts[name] > 1:
+                yield name
+
+    usable = [name for name in usable if counts[name] > 1]
+    plain = {name: "".join(words_in(name)) for name in usable}
+    # Beside an x and more columns, y is a coordinate.
+    if "x" not in plain.values() or len(usable) == 2:
+        ends_with_words = bool(usable) and roles[usable[-1]] is Role.CLASSES
+        for name in usable:
+            if plain[name] == "y" and (counts[name] == 2 or not (wants_classes or ends_with_words)):
+                yield name
+
+    main = [name for name in usable if not _BACKGROUND.intersection(words_in(name)[-1:])]
+    words = [name for name in main if roles[name] is Role.CLASSES]
+    two_valued = [name for name in main if counts[name] == 2 and len(table) > 2]
+    codes = [name for name in main if _holds_codes(table[name])]
+    yield from (name for name in main if plain[name] in _USUAL_CLASSES and name in words + codes)
+    yield from (name for name in main[-1:] if name in words + two_valued)
+    if not wants_classes:
+        yield from (name for name in reversed(main) if plain[name] in _USUAL_NUMBERS)
+    yield from (name for name in main[:1] if name in words)
+    if is_numbered(table.columns) and main and main[-1] not in codes:
+        # Published sets that lead with the class are sorted by it.
+        yield from (n for n in main[:1] if n in codes and table[n].is_monotonic_increasing)
+    if (
+        is_numbered(table.columns)
+        and not wants_classes
+        and roles.get(table.columns[-1]) is Role.TEXT
+    ):
+        yield from main[:1]  # A set that ends with each example's name leads with the answer.
+    if wants_classes:
+        yield from words
+        yield from reversed(two_valued)
+        yield from (name for name in main[-1:] if name in codes)
+        yield from (name for name in usable if roles[name] is Role.CLASSES)
+        yield from reversed(codes)
+    # A table's only column of numbers must stay a feature.
+    if sum(role in (Role.NUMBERS, Role.COUNTER) for role in roles.values()) < 2:
+        yield from (name for name in usable if roles[name] is Role.CLASSES)
+    yield from reversed(main)
+    yield from reversed(usable)
+    yield from (name for name, role in reversed(list(roles.items())) if role is Role.NUMBERS)
+
+
+def likely_label(table: pd.DataFrame, roles: Mapping[str, Role], wants_classes: bool) -> str:
+    """One of the columns in `roles`."""
+    label = next(_candidates(table, roles, wants_classes), None)
+    if label is None:
+        raise InputError("label", "No column is left that could be the label; name one.")
+    return label

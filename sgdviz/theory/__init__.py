@@ -1,0 +1,1 @@
+"""What the mathematics says that runs will do."""

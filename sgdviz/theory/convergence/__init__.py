@@ -1,0 +1,1 @@
+"""Bottou's two convergence theorems: their hypotheses, and the error beside them."""

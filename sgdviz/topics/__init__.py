@@ -1,0 +1,1 @@
+"""A folder for each page, and the registry that lists them."""

@@ -1,0 +1,208 @@
+"""The picture of a global search: the walk on the landscape, its cost, and the analytic route."""
+
+from typing import Any
+
+import numpy as np
+
+from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.jobs import Job
+from sgdviz.drawing import axes
+from sgdviz.drawing.equations import cost_latex
+from sgdviz.drawing.layers import Dots, Layer, Marks, Paths
+from sgdviz.drawing.palette import ALARM, COLOURS, MUTED
+from sgdviz.drawing.report import Report
+from sgdviz.drawing.scene import LegendEntry, Panel, Scene
+from sgdviz.drawing.terrain import CurveTerrain, Terrain, terrain_of
+from sgdviz.formulas.latex import name_latex
+from sgdviz.search.find import Found, finding, minima_count
+from sgdviz.search.options import Search
+from sgdviz.search.strategies import POLE_STRENGTH
+from sgdviz.search.walk import Phase
+from sgdviz.settings.base import joint_link
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.topics.search import tables as search_tables
+from sgdviz.topics.search.reel import PHASE_COLOURS, Reel
+
+_DOING = ("Descending", "Ascending", "Tunneling", "Nudging", "Starting")
+_BEST = COLOURS[2]
+_MOST_MARKS = 300
+_RULES = {
+    "descent-ascent": [
+        r"\text{descend: } <w> \leftarrow <w> - \varepsilon\,\nabla C",
+        r"\text{nudge: } <w> \leftarrow <w> + \Delta <w>",
+        r"\text{ascend: } <w> \leftarrow <w> + \varepsilon\,\nabla C",
+    ],
+    "tunneling": [
+        r"\text{tunnel: descend } T = (C - C_{\text{best}}) \,/ \prod_{\text{poles } p} "
+        rf"\|<w> - p\|^{{{2 * POLE_STRENGTH:g}}} \text{{ until }} T \le 0"
+    ],
+    "multistart": [r"\text{from each start: } <w> \leftarrow <w> - \varepsilon\,\nabla C"],
+}
+
+
+def _walk_layers(found: Found, reel: Reel, terrain: Terrain) -> list[Layer]:
+    walk = found.walk
+    x, y = reel.positions[0], reel.heights if walk.on_line else reel.positions[1]
+    tunnels, busy = found.search.method == "tunneling", reel.moves > 600 and not found.crosses
+    if tunnels and walk.on_line:
+        # A tunnel is drawn through the hill, level with the minimum that it leaves.
+        level = reel.best_by(reel.at)
+        y = np.where((reel.phases == Phase.DESCENT) | np.isnan(level), y, level)
+    layers: list[Layer] = []
+    if walk.cycle:
+        lap = slice(int(np.searchsorted(reel.at, walk.cycle_since, side="right")) - 1, None)
+        layers.append(reel.line(x, y, lap, colours=[ALARM], group=None, width=11, opacity=0.25))
+    width = 3.5 if walk.on_line and not tunnels else 1.3 if busy else 2.2
+    layers.append(reel.line(x, y, width=width, opacity=0.75 if busy else 1))
+    if stops := walk.stops[:_MOST_MARKS]:
+        since = np.array([spent for spent, _ in stops])
+        places = terrain.at(walk.positions([point for _, point in stops]))
+        if tunnels and walk.on_line:
+            places["y"] = reel.best_by(since)
+        layers.append(
+            Marks(
+                **places,
+                since=since,
+                symbols=["x" if tunnels else "triangle-up"] * len(stops),
+                colours=[PHASE_COLOURS[Phase.TUNNEL if tunnels else Phase.ASCENT]],
+                size=3.5 if len(stops) < 100 else 2.5,
+            )
+        )
+    layers.append(Marks(x=x[:1], y=y[:1], symbols=["circle-open"], size=6))
+    walker: dict[str, Any] = {"x": x[:, None], "y": y[:, None], "group": reel.phases[:, None]}
+    layers.append(
+        Dots(**walker, at=reel.at, colours=PHASE_COLOURS, size=5, outline=True, glide=False)
+    )
+    return layers
+
+
+def _minima_marks(reel: Reel, x: Floats, y: Floats) -> list[Layer]:
+    """Numbers in the order found, and a star that moves to each new best."""
+    if not reel.records:
+        return []
+    shown = list(dict.fromkeys([*reel.records[::-1], *range(min(len(x), _MOST_MARKS))]))
+    labels = [str(k + 1) for k in shown]
+    best = {"x": np.append(np.nan, x[reel.records]), "y": np.append(np.nan, y[reel.records])}
+    since = reel.since[shown]
+    return [
+        Marks(x=x[shown], y=y[shown], labels=labels, since=since, size=3.5, below=True),
+        Marks(
+            x=best["x"][:, None],
+            y=best["y"][:, None],
+            at=np.append(0, reel.since[reel.records]),
+            symbols=["star"],
+            colours=[_BEST],
+            size=3.8,
+        ),
+    ]
+
+
+def _landscape_panel(found: Found, reel: Reel, terrain: Terrain, missed: Floats) -> Panel:
+    layers = _walk_layers(found, reel, terrain)
+    layers += _minima_marks(reel, **terrain.at(reel.minima))
+    legend = [
+        LegendEntry(phase.name.lower(), PHASE_COLOURS[phase])
+        for phase in (Phase.DESCENT, Phase.ASCENT, Phase.TUNNEL)
+        if phase in reel.phases
+    ]
+    if found.walk.stops and found.search.method == "tunneling":
+        legend.append(LegendEntry("stall (a pole)", PHASE_COLOURS[Phase.TUNNEL], "✕"))
+    legend += [LegendEntry("cycle", ALARM, "■")] * bool(found.walk.cycle)
+    legend += [LegendEntry("best so far", _BEST, "★")] * bool(reel.records)
+    if count := min(missed.shape[1], _MOST_MARKS):
+        marks = terrain.at(missed[:, :count])
+        marks["since"] = np.full(count, found.evaluations)
+        layers.insert(0, Marks(**marks, symbols=["diamond"] * count, colours=[MUTED], size=3))
+        legend.append(LegendEntry("missed", MUTED, "◆"))
+    summary = f"{terrain.summary} {found.headline}"
+    click = "Click to move the start; drag to zoom" if found.uses_start else ""
+    return terrain.panel(layers, legend, title="The walk", summary=summary, click=click)
+
+
+def _cost_panel(found: Found, reel: Reel, terrain: Terrain) -> Panel:
+    if isinstance(terrain, CurveTerrain):
+        span = terrain.span
+    else:
+        # A climb into a steep corner must not flatten the differences between minima.
+        ceiling = found.walk.lowest + (3 * terrain.landscape.relief or np.inf)
+        low, high = axes.padded_span(np.append(np.minimum(reel.heights, ceiling), reel.depths))
+        span = (low - 0.06 * (high - low), high)
+    room = span[1] - span[0]
+    heights = np.clip(reel.heights, span[0] - 10 * room, span[1] + 10 * room)
+    faint = reel.moves > 500
+    layers: list[Layer] = [
+        reel.line(reel.at * 1.0, heights, width=1.6 - 0.6 * faint, opacity=1 - 0.5 * faint)
+    ]
+    if reel.records:
+        at = reel.clock[reel.clock >= reel.since[0]]
+        best = reel.best_by(at)
+        stairs: dict[str, Any] = {
+            "x": np.repeat(at, 2)[1:] * 1.0,
+            "y": np.repeat(best, 2)[:-1, None],
+        }
+        layers.append(Paths(**stairs, at=np.repeat(at, 2)[1:], colours=[_BEST], width=2.6))
+        layers += _minima_marks(reel, reel.since * 1.0, reel.depths)[:1]
+    return Panel(
+        name="cost",
+        title="Cost along the walk",
+        summary=f"The cost against the evaluations spent. {found.headline}",
+        layout=axes.layout(
+            axes.axis("evaluations", (0, 1.03 * found.evaluations)), axes.axis("cost", span)
+        ),
+        layers=layers,
+        legend=[LegendEntry("best minimum so far", _BEST)] * bool(reel.records),
+    )
+
+
+def _captions(found: Found, reel: Reel, clock: Ints) -> list[str]:
+    phases = reel.phases[np.searchsorted(reel.at, clock, side="right") - 1]
+    counts = np.searchsorted(reel.since, clock, side="right")
+    bests = np.searchsorted(reel.records, counts) - 1
+    tails = [
+        f"; the best is number {k + 1}, at {found.depth(found.walk.minima[k])}"
+        for k in reel.records
+    ]
+    doing = [f"{_DOING[phase]}. So far" for phase in phases[:-1]] + ["The end. In all"]
+    return [
+        f"{verb}, {minima_count(count)}{tails[best] if count else ''}."
+        for verb, count, best in zip(doing, counts, bests, strict=True)
+    ]
+
+
+def searching(experiment: Experiment, search: Search) -> Job[Report]:
+    found = yield from finding(experiment, search)
+    landscape = experiment.landscape
+    yield 1.0
+    terrain, reel = terrain_of(landscape), Reel(found)
+    numbers = search_tables.numbers_given(found, landscape)
+    yield 1.0
+    clock = reel.clock[np.unique(np.linspace(0, len(reel.clock) - 1, 1500).astype(int))]
+    scene = Scene(
+        columns=[
+            [_landscape_panel(found, reel, terrain, landscape.minima[:, numbers == 0])],
+            [_cost_panel(found, reel, terrain)],
+        ],
+        widths=(1.6, 1) if found.walk.on_line else (1.3, 1),
+        clock=clock,
+        unit="evaluation",
+        captions=_captions(found, reel, clock),
+        seconds=float(np.clip(reel.moves / 40, 5, 20)),
+        shows=joint_link(experiment, search),
+    )
+    yield 1.0
+    facts = search_tables.facts(found, landscape, numbers)
+    w = name_latex(experiment.formula.variables[0]) if found.walk.on_line else r"\mathbf{w}"
+    return Report(
+        scene=scene,
+        sentence=found.headline,
+        reason=f"{found.caveats} {search_tables.judgement(facts)}".strip(),
+        equations=[
+            *cost_latex(experiment),
+            *(rule.replace("<w>", w) for rule in _RULES[search.method]),
+        ],
+        tables={
+            "Minima in the order found": search_tables.found_table(found, landscape, numbers),
+            "Critical points": search_tables.critical_table(landscape, numbers),
+        },
+        facts=facts,
+    )

@@ -1,0 +1,178 @@
+"""The Tune page: a map of two settings, filled in stages, and the cell to recommend."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sgdviz.common.arrays import frame
+from sgdviz.common.jobs import Job, finish, portion
+from sgdviz.drawing.equations import experiment_latex
+from sgdviz.drawing.report import Report
+from sgdviz.interface import exports
+from sgdviz.simulation.advice import Advice, advising, trying
+from sgdviz.simulation.advice import work_of as work_of
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.simulation.tuning import (
+    DONE,
+    STAGES,
+    Grid,
+    Tuning,
+    blanking,
+    frontier,
+    grid_of,
+    mapping,
+    ranking,
+)
+from sgdviz.topics.tune import words
+from sgdviz.topics.tune.scene import tune_scene
+from sgdviz.topics.tune.words import Findings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TRADE_OFF = (
+    "Noise that fades slowly has longer to find the deepest well, but runs take longer to settle."
+)
+#: By title: what it shows, and its link. The page opens on the first.
+PRESETS = {
+    "Hassoun's α against β": (
+        _TRADE_OFF,
+        "cost=hassoun&steps=2500&page.x=alpha&page.y=beta",
+    ),
+    "Double well: α against β": (
+        "Too little noise never crosses the ridge, and noise that fades fast leaves it to chance.",
+        "cost=double-well&steps=3000&alpha=0.01&beta=15&page.x=alpha&page.y=beta",
+    ),
+    "Rate against noise": (
+        "The temperature is εβ²/2, so a larger rate needs less noise to cross the same ridge.",
+        "cost=double-well&alpha=0.01&page.x=rate&page.x_range=0.001,0.1&page.y=beta",
+    ),
+    "Rate against momentum": (
+        "In a ravine, momentum settles sooner and bears a larger rate, until it overshoots.",
+        "cost=ravine&optimizer=momentum&rate=0.02&steps=1000&page.runs=10"
+        "&page.x=rate&page.x_range=0.003,0.3&page.y=momentum&page.y_range=0,0.9",
+    ),
+}
+#: The stage at which the map is whole and its best cell confirmed.
+FINISHED = STAGES + 1
+
+
+def introduction(preset: str, options: Tuning) -> str:
+    how = "Each cell is one experiment: click it to watch its runs."
+    if preset:
+        return f"{PRESETS[preset][0]} {how}"
+    return f"{_TRADE_OFF} {how}" if {options.x, options.y} == {"alpha", "beta"} else how
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Tuned(Report):
+    grid: Grid
+    #: The share of all the work that is behind this stage.
+    progress: float = 1.0
+    #: The cell to recommend; None while the map fills, or if none beats the user's own settings.
+    best: Advice | None = None
+
+
+def _facts(found: Findings) -> dict[str, float]:
+    grid, scores, best = found.grid, found.scores, found.recommended
+    x, y = grid.values(best.cell) if best else (math.nan, math.nan)
+    facts = {
+        "cells": len(scores),
+        "map_highest": np.nanmax(scores["success"]),
+        "map_lowest": np.nanmin(scores["success"]),
+        "frontier_cells": len(frontier(scores)),
+        "best_x": x,
+        "best_y": y,
+        "best_on_map": scores["success"][best.cell] if best else math.nan,
+    }
+    table = scores.reshape(grid.shape)
+    left, right = (column[ranking(column)[0]] for column in (table[:, 0], table[:, -1]))
+    quoted = dict(best=best and best.trial.score, own=found.own.score, left=left, right=right)
+    for name, score in quoted.items():
+        facts[f"{name}_success"] = math.nan if score is None else score["success"]
+        facts[f"{name}_steps"] = math.nan if score is None else score["settling_steps"]
+    return {name: float(value) for name, value in facts.items()}
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def tuning(experiment: Experiment, options: Tuning, stage: int = FINISHED) -> Job[Tuned]:
+    """The page at a stage from 1 to `FINISHED`. Each stage builds on what the last remembered."""
+    grid, equations = grid_of(experiment, options), experiment_latex(experiment)
+    mapped = min(stage, STAGES)
+    progress = 0.85 * DONE[mapped]
+    blanks = yield from blanking(grid)
+    scores = yield from portion(mapping(grid, mapped), 0, progress)
+    if stage < FINISHED:
+        done = int(np.isfinite(scores["success"]).sum())
+        return Tuned(
+            scene=tune_scene(experiment, options, grid, scores, blanks),
+            sentence=f"Mapped {done} of {len(scores)} cells, of {options.runs:,} runs each.",
+            reason="The best of them are then run again on fresh seeds, before one is recommended.",
+            equations=equations,
+            grid=grid,
+            progress=progress,
+        )
+    advice = yield from portion(advising(grid), progress, 0.95)
+    own = yield from portion(trying(experiment, grid), 0.95, 1)
+    found = Findings(grid, scores, advice, own)
+    cause = words.common_cause(found)
+    is_decided = cause is not None and cause.is_decisive
+    report = Tuned(
+        scene=tune_scene(experiment, options, grid, scores, blanks, found),
+        sentence=words.verdict(found),
+        reason=words.caution(found),
+        equations=equations,
+        tables=words.tables(grid, scores, advice) if advice and not is_decided else {},
+        facts=_facts(found),
+        grid=grid,
+        best=found.recommended,
+    ).led_by(cause)
+    comparison = "" if is_decided else words.comparison(found)
+    return replace(
+        report, reason=_joined(comparison, report.reason, words.blank_note(grid, blanks))
+    )
+
+
+def map_table(grid: Grid) -> Job["pd.DataFrame"]:
+    """What `sweep` returns for the map's cells. A blank cell's scores are NaN."""
+    scores = yield from mapping(grid, STAGES)
+    x, y = zip(*map(grid.values, range(len(scores))), strict=True)
+    measured = {name: scores[name] for name in scores.dtype.names or ()}
+    return frame({grid.x.key: x, grid.y.key: y} | measured)
+
+
+def _sweeping(grid: Grid, blanks: Collection[int]) -> str:
+    """Python that computes the map's `cells` from `first`, the experiment of one of them."""
+    if not blanks:
+        settings = exports.source({side.key: list(side.values) for side in (grid.x, grid.y)})
+        return f"settings = {settings}\ncells = sgdviz.sweep(first, **settings)"
+    rows = []
+    for row, y in enumerate(grid.y.values):
+        cells = enumerate(grid.x.values, start=row * len(grid.x.values))
+        if across := [x for cell, x in cells if cell not in blanks]:
+            rows.append(f"    {{{grid.x.key!r}: {across}, {grid.y.key!r}: [{y}]}},\n")
+    return (
+        "# A row of the map at a time, without the cells that are no valid experiment.\n"
+        f"import pandas as pd\n\nrows = [\n{''.join(rows)}]\n"
+        "cells = pd.concat(sgdviz.sweep(first, **row) for row in rows)"
+    )
+
+
+def map_script(experiment: Experiment, options: Tuning) -> str:
+    grid = grid_of(experiment, options)
+    sweep = _sweeping(grid, finish(blanking(grid)))
+    lines = f"first = {exports.source(grid.experiment)}\n{sweep}\nprint(cells.to_string())"
+    return exports.experiment_script("tune", experiment, options, lines)
+
+
+def files(experiment: Experiment, options: Tuning) -> exports.Files:
+    return {
+        "Cells (CSV)": exports.csv_file("cells", map_table, grid_of(experiment, options)),
+        "Python script": exports.script_file(map_script, experiment, options),
+    }
