@@ -23,6 +23,11 @@ def aligned(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> Floats:
     return raw[offset : offset + size].view(dtype).reshape(shape)
 
 
+def compass(dimensions: int) -> Floats:
+    """A unit step each way along each axis, as (dimension, direction)."""
+    return np.hstack([np.eye(dimensions), -np.eye(dimensions)])
+
+
 def frame(columns: Mapping[str, Any]) -> "pd.DataFrame":
     import pandas as pd  # Late, as the app's first picture does not need it.
 

@@ -7,6 +7,7 @@ import contextlib
 import contextvars
 import functools
 import threading
+import time
 from collections.abc import Callable, Generator, Hashable, Iterator
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
@@ -19,6 +20,16 @@ Job: TypeAlias = Generator[float, None, T]
 
 MEMORY_BYTES = 320 * 2**20
 _SMALLEST_ENTRY_BYTES = 64 * 2**10  # Also bounds the number of entries.
+
+
+class TimeSlice:
+    """A job's turn to work. When it is over the job yields, and then begins a new one."""
+
+    def __init__(self, seconds: float = 0.004) -> None:
+        self._end = time.perf_counter() + seconds
+
+    def is_over(self) -> bool:
+        return time.perf_counter() > self._end
 
 
 def finish(job: Job[T]) -> T:

@@ -10,7 +10,7 @@ def percent(share: float, tenths: bool = False) -> str:
         return "<0.1%"
     if 0.9995 <= share < 1:
         return ">99.9%"
-    digits = int(tenths or 0 < share < 0.0095 or 0.99 < share < 1)
+    digits = 1 if tenths or 0 < share < 0.0095 or 0.99 < share < 1 else 0
     return f"{share + 1e-7:.{digits}%}"  # Halves go up, as on the player's bars.
 
 
@@ -45,16 +45,18 @@ def point(coordinates: Iterable[float], width: float = math.inf) -> str:
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 
-def count_of(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def count_of(count: int, noun: str, plural: str = "") -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {plural or noun + 's'}"
 
 
-def listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str], most: int | None = None) -> str:
     """
-    >>> listed(["a", "b", "c"])
-    'a, b and c'
+    >>> listed("abc"), listed("abcde", most=3)
+    ('a, b and c', 'a, b and 3 more')
     """
     *first, last = names
+    if most and len(first) >= most:
+        first, last = first[: most - 1], f"{len(first) - most + 2:,} more"
     return f"{', '.join(first)} and {last}" if first else last
 
 

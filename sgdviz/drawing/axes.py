@@ -84,9 +84,8 @@ def padded_span(values: ArrayLike, log: bool = False) -> tuple[float, float]:
         return (0.1, 10) if log else (0, 1)
     low, high = float(known.min()), float(known.max())
     if log:
-        return 10.0 ** math.floor(math.log10(low) - 0.02), 10.0 ** math.ceil(
-            math.log10(high) + 0.02
-        )
+        lowest, highest = math.floor(math.log10(low) - 0.02), math.ceil(math.log10(high) + 0.02)
+        return 10.0**lowest, 10.0**highest
     room = max(high - low, 1e-9 * abs(high)) if high - low > 1e-100 else abs(high) or 1
     unit = 2.0 ** math.floor(math.log2(room / 8))
     return (math.floor(low / unit - 0.3)) * unit, (math.ceil(high / unit + 0.3)) * unit
@@ -117,12 +116,8 @@ class StepAxis:
                 f"{tick:,}" if tick < 10**5 else f"10<sup>{len(str(tick)) - 1}</sup>"
                 for tick in ticks
             ]
-            self.axis = axis(f"{title} (log scale)", (0, math.log1p(steps)))
-            self.axis |= {
-                "tickvals": self.place(ticks).tolist(),
-                "ticktext": labels,
-                "tickangle": 0,
-            }
+            marks: Axis = {"tickvals": self.place(ticks).tolist(), "ticktext": labels}
+            self.axis = axis(f"{title} (log scale)", (0, math.log1p(steps)), tickangle=0, **marks)
 
     def place(self, steps: ArrayLike) -> Floats:
         t = np.asarray(steps, float)

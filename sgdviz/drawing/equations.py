@@ -27,16 +27,11 @@ def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
     if rule.warmup > 1:
         rate = rf"\min\!\left(\tfrac{{t + 1}}{{{rule.warmup}}}, 1\right) \left[{rate}\right]"
     steady = rule.schedule == "constant" and rule.warmup <= 1
-    update = _filled(
-        OPTIMIZERS[rule.optimizer].latex,
-        rule,
-        w=weights,
-        h=h,
-        rate=rate if steady else r"\varepsilon_t",
-    )
-    return update.split(r",\quad ") + (
-        [] if steady else rf"\varepsilon_t = {rate}".split(r",\quad ")
-    )
+    epsilon = rate if steady else r"\varepsilon_t"
+    latex = _filled(OPTIMIZERS[rule.optimizer].latex, rule, w=weights, h=h, rate=epsilon)
+    if not steady:
+        latex += rf",\quad \varepsilon_t = {rate}"
+    return latex.split(r",\quad ")
 
 
 def cost_latex(experiment: Experiment) -> list[str]:

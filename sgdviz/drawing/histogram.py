@@ -7,7 +7,7 @@ import numpy as np
 
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.intervals import wilson
-from sgdviz.common.wording import interval, letter, number, percent, point
+from sgdviz.common.wording import interval, letter, number, percent
 from sgdviz.drawing import axes
 from sgdviz.drawing.key import REST, Key
 from sgdviz.drawing.layers import Bars, Curve, Layer
@@ -18,13 +18,15 @@ from sgdviz.simulation.outcomes import MISSES
 from sgdviz.simulation.results import Result
 from sgdviz.theory.prediction import Prediction
 
+_MEANINGS = {"other": "no basin", "outside": "beyond the view", "diverged": "blew up or undefined"}
+
 
 def category_axis(labels: Sequence[str], **more: Any) -> axes.Axis:
     """Names at 0, 1, 2, … Where the misses would touch, the middle one steps down."""
-    low = () if 3 < len(labels) < 6 else (REST, MISSES[1])
+    low = () if 3 < len(labels) < 6 else (REST, "outside")
     names = [f"<br>{label}" if label in low else label for label in labels]
     ticks: axes.Axis = {"tickvals": list(range(len(labels))), "ticktext": names, "showgrid": False}
-    upright: axes.Axis = {"tickangle": 0} if MISSES[1] in labels else {}
+    upright: axes.Axis = {"tickangle": 0} if "outside" in labels else {}
     return axes.axis("", (-0.6, len(labels) - 0.4), **ticks, **upright) | more
 
 
@@ -48,19 +50,8 @@ class Slots:
 
         def part(share: Floats, x: Floats, width: Floats, group: Ints, **place: Any) -> Bars:
             low, high = wilson(np.rint(share * runs), runs) if runs else (None, None)
-            colours: dict[str, Any] = {"colours": key.colours, "group": group}
-            if "colours" in style:
-                colours = {}
-            return Bars(
-                x=x,
-                width=width * widen,
-                share=share,
-                low=low,
-                high=high,
-                **colours,
-                **place,
-                **style,
-            )
+            own = style if "colours" in style else {"colours": key.colours, "group": group, **style}
+            return Bars(x=x, width=width * widen, share=share, low=low, high=high, **place, **own)
 
         if not self.under_curve:
             places = np.arange(len(key.groups))
@@ -70,7 +61,8 @@ class Slots:
         gaps = np.abs(x[:, None] - x) + np.diag(np.full(minima, np.inf))
         widths = np.minimum(0.7 * gaps.min(axis=1, initial=np.inf), 0.04 * landscape.view.width[0])
         names = [letter(k) for k in range(minima)]
-        misses = (shares[..., minima:], np.arange(3.0), np.full(3, 0.7), key.group_of[minima:])
+        beside = np.arange(len(MISSES), dtype=float)
+        misses = (shares[..., minima:], beside, np.full(len(MISSES), 0.7), key.group_of[minima:])
         layers: list[Layer] = [part(*misses, ids=MISSES, axes=("x2", "y2"))]
         if minima:
             at_minima = (shares[..., :minima], x, widths, key.group_of[:minima])
@@ -125,37 +117,26 @@ def interval_text(count: int, runs: int) -> str:
 def group_cells(key: Key) -> list[list[str]]:
     """What each group is: its label, its place and its cost."""
     landscape = key.landscape
-    width, depths = landscape.view.width.min(), landscape.depths
+    depths = landscape.depths
     costs = np.where(np.abs(depths) <= landscape.tolerance(depths), 0, depths)
-    meanings = dict(
-        zip(MISSES, ("no basin", "beyond the view", "blew up or undefined"), strict=True)
-    )
     rows = []
     for group in key.groups:
         if (k := group.minimum) is not None:
-            rows.append(
-                [key.label(group), point(landscape.minima[:, k], width), number(costs[k], 4)]
-            )
+            rows.append([key.label(group), landscape.place(k), number(costs[k], 4)])
         elif group.name == REST:
             rows.append([REST, f"{len(group.outcomes)} more minima", ""])
         else:
-            rows.append([group.name, meanings[group.name], ""])
+            rows.append([group.name, _MEANINGS[group.name], ""])
     return rows
 
 
 def outcome_table(key: Key, result: Result, prediction: Prediction | None = None) -> Table:
     runs = result.experiment.runs
     tallies = zip(key.gather(result.counts), key.gather(result.settled_counts), strict=True)
-    rows = [
-        [
-            *cells,
-            f"{count:,}",
-            f"{settled:,}",
-            percent(count / runs, True),
-            interval_text(count, runs),
-        ]
-        for cells, (count, settled) in zip(group_cells(key), tallies, strict=True)
-    ]
+    rows = group_cells(key)
+    for row, (count, settled) in zip(rows, tallies, strict=True):
+        share = percent(count / runs, True)
+        row += [f"{count:,}", f"{settled:,}", share, interval_text(count, runs)]
     header = ["Outcome", "Where", "Cost", "Runs", "Settled", "Share", "95% interval"]
     if prediction:
         header.append("Predicted")

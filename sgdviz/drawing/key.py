@@ -8,9 +8,10 @@ from sgdviz.common.arrays import Ints
 from sgdviz.common.wording import letter
 from sgdviz.drawing.palette import ALARM, COLOURS, GREY, INK, MUTED
 from sgdviz.landscapes.landscape import Landscape
-from sgdviz.simulation.outcomes import MISSES
+from sgdviz.simulation.outcomes import MISSES, miss
 
 REST = "rest"
+_MISS_COLOURS = {"other": MUTED, "outside": INK, "diverged": ALARM}
 
 
 class Group(NamedTuple):
@@ -40,10 +41,8 @@ class Key:
         ]
         if rest := tuple(sorted(ranked[named:].tolist())):
             self.groups.append(Group(REST, GREY, rest))
-        self.groups += [
-            Group(kind, colour, (minima + index,))
-            for index, (kind, colour) in enumerate(zip(MISSES, (MUTED, INK, ALARM), strict=True))
-        ]
+        for kind in MISSES:
+            self.groups.append(Group(kind, _MISS_COLOURS[kind], (miss(landscape, kind),)))
         self.colours = [group.colour for group in self.groups]
         #: Each outcome's index into `groups` and `colours`.
         self.group_of = np.empty(len(counts), np.uint8)

@@ -195,11 +195,8 @@ class Arrows(Layer):
         x, y, dx, dy = (_last(values) for values in (self.x, self.y, self.dx, self.dy))
         sizes = np.tile([0, 5 + 2 * self.width, 0], len(x))
         head = {"symbol": "arrow", "angleref": "previous", "size": sizes, "line": {"width": 0}}
-        style = {
-            "mode": "lines+markers",
-            "marker": head,
-            "line": _line(self.colours[0], self.width),
-        }
+        line = _line(self.colours[0], self.width)
+        style = {"mode": "lines+markers", "marker": head, "line": line}
         return [self._scatter(_joined(x, x + dx), _joined(y, y + dy), **style)]
 
 

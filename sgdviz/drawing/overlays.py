@@ -99,9 +99,10 @@ def dressed(
     flat = not isinstance(terrain, SurfaceTerrain)
     under: list[Layer] = [basins(terrain, key)] if show.basins and flat else []
     under += [gradient_field(terrain)] if show.field and flat else []
-    critical, legend = critical_marks(terrain) if show.critical else ([], [])
+    critical, critical_legend = critical_marks(terrain) if show.critical else ([], [])
     start = start_mark(terrain, experiment)
-    legend = (
-        [GLOBAL_LEGEND] * bool(key.landscape.is_global.any()) + [START_LEGEND] * len(start) + legend
-    )
-    return [*under, *moving, *critical, *minima_marks(terrain, key), *start], legend
+    legend = [GLOBAL_LEGEND] if key.landscape.is_global.any() else []
+    if start:
+        legend.append(START_LEGEND)
+    layers = [*under, *moving, *critical, *minima_marks(terrain, key), *start]
+    return layers, legend + critical_legend

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sgdviz.common.arrays import Floats
-from sgdviz.common.wording import count_of, number, point
+from sgdviz.common.wording import count_of, number
 from sgdviz.drawing import axes
 from sgdviz.drawing.layers import Layer, Trace
 from sgdviz.drawing.palette import CONTOUR, GRID, HIGH, INK, LOW, MUTED
@@ -15,6 +15,18 @@ from sgdviz.drawing.scene import LegendEntry, Panel
 from sgdviz.landscapes.landscape import Landscape
 
 _LEVELS = 18
+
+
+def _ground(x: Floats, y: Floats, z: Floats) -> Trace:
+    shades = {"colorscale": [[0, LOW], [1, HIGH]], "showscale": False, "hoverinfo": "skip"}
+    return {"x": x, "y": y, "z": z, **shades}
+
+
+def contours(x: Floats, y: Floats, z: Floats, levels: int) -> Trace:
+    """A map of heights from 0 to 1, darker where it is lower."""
+    rings = {"start": 0.5 / levels, "end": 1, "size": 1 / levels}
+    line = {"color": CONTOUR, "width": 0.5}
+    return {"type": "contour", "contours": rings, "line": line, **_ground(x, y, z)}
 
 
 class Terrain:
@@ -30,8 +42,8 @@ class Terrain:
         self.bounds = landscape.view.bounds
         known = landscape.heights[~np.isnan(landscape.heights)]
         self._known = np.clip(known, -1e100, 1e100) if known.size else np.array([0.0, 1.0])
-        view = landscape.view
-        self._window = np.hstack([view.low - view.width / 2, view.high + view.width / 2]).tolist()
+        wider = landscape.view.widened(0.5)
+        self._window = np.hstack([wider.low, wider.high]).tolist()
 
     def at(self, points: Floats) -> dict[str, Any]:
         raise NotImplementedError
@@ -47,9 +59,8 @@ class Terrain:
         landscape = self.landscape
         if not landscape.depths.size:
             return "The cost has no minimum in the view."
-        count = count_of(len(landscape.depths), "minimum").replace("ums", "a")
-        lowest = point(landscape.minima[:, 0], landscape.view.width.min())
-        return f"The cost has {count} in the view, the lowest at {lowest}."
+        count = count_of(len(landscape.depths), "minimum", "minima")
+        return f"The cost has {count} in the view, the lowest at {landscape.place(0)}."
 
     def panel(
         self, layers: Sequence[Layer], legend: Sequence[LegendEntry] = (), **changes: Any
@@ -129,13 +140,7 @@ class ContourTerrain(Terrain):
         return np.asarray(np.log1p(above / self._softness) / np.log1p(1 / self._softness))
 
     def _draw(self) -> None:
-        size = 1 / _LEVELS
-        contour = {
-            "type": "contour",
-            "contours": {"start": size / 2, "end": 1, "size": size},
-            "line": {"color": CONTOUR, "width": 0.5},
-        }
-        self.data = [contour | self._ground()]
+        self.data = [contours(self._x, self._y, self._levels, _LEVELS)]
         first, second = self.landscape.cost.formula.variables
         x, y = axes.zoomable(first, self.bounds[:2]), axes.zoomable(second, self.bounds[2:])
         widths = self.landscape.view.width[:, 0]
@@ -144,10 +149,6 @@ class ContourTerrain(Terrain):
             x |= {"constrain": "domain"}
             y |= {"constrain": "domain", "scaleanchor": "x"}
         self.layout = axes.layout(x, y, uirevision=str(self.bounds))
-
-    def _ground(self) -> Trace:
-        shades = {"colorscale": [[0, LOW], [1, HIGH]], "showscale": False, "hoverinfo": "skip"}
-        return {"x": self._x, "y": self._y, "z": self._levels, **shades}
 
     def at(self, points: Floats) -> dict[str, Any]:
         return {"x": points[..., 0, :], "y": points[..., 1, :]}
@@ -165,18 +166,15 @@ class SurfaceTerrain(ContourTerrain):
             "contours": {"x": quiet, "y": quiet, "z": rings | quiet},
             "lighting": {"ambient": 0.75, "diffuse": 0.35, "specular": 0.02},
         }
-        self.data = [surface | self._ground()]
+        self.data = [surface | _ground(self._x, self._y, self._levels)]
         ticks = np.linspace(0, 1, 4)
-        costs = self._floor + self._room * self._softness * np.expm1(
-            ticks * np.log1p(1 / self._softness)
-        )
+        stretched = np.expm1(ticks * np.log1p(1 / self._softness))
+        costs = self._floor + self._room * self._softness * stretched
         shown = np.where(np.abs(costs) < 1e-6 * np.abs(costs[1]), 0, costs)
         height = {"tickvals": ticks.tolist(), "ticktext": [number(cost, 2) for cost in shown]}
+        height_title = "cost (log)" if self._softness < 3 else "cost"
         spans = (self.bounds[:2], self.bounds[2:], (0, 1))
-        titles = (
-            *self.landscape.cost.formula.variables,
-            "cost" + " (log)" * bool(self._softness < 3),
-        )
+        titles = (*self.landscape.cost.formula.variables, height_title)
         scene: dict[str, Any] = {
             f"{name}axis": {
                 "title": {"text": title},

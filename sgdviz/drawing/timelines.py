@@ -83,11 +83,8 @@ def cost_panel(histories: Sequence[History], colours: Sequence[str] = (INK,)) ->
 
 def _schedule_panel(name: str, title: str, values: Floats, colour: str) -> Panel:
     # Each stretch of steps keeps its lowest and highest value, so no restart goes missing.
-    starts = np.unique(
-        np.append(
-            spaced_steps(len(values) - 1, 300), np.arange(0, len(values), 1 + len(values) // 600)
-        )
-    )
+    evenly = np.arange(0, len(values), 1 + len(values) // 600)
+    starts = np.union1d(spaced_steps(len(values) - 1, 300), evenly)
     extremes = [np.maximum.reduceat(values, starts), np.minimum.reduceat(values, starts)]
     x = axes.axis("step", (0, max(len(values) - 1, 1)))
     return Panel(

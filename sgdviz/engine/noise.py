@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.jobs import MEMORY_BYTES, current_memory
@@ -15,6 +16,16 @@ _ASKED_ONCE = object()
 _BLOCK_NUMBERS = 2**19  # Enough to hide the cost of calling each tile's generator.
 _STEPS_AHEAD = 256
 _SILENT = 1e-30  # Quieter noise is none: smaller numbers would leave float32's normal range.
+
+
+def temperature(rate: ArrayLike, variance: ArrayLike, momentum: float = 0) -> Floats:
+    """T = ε·c²/(2(1 − μ)), for noise of variance c² in the gradient."""
+    return np.asarray(np.multiply(rate, variance) / (2 * (1 - momentum)))
+
+
+def amplitude_for(temperature: ArrayLike, rate: float, momentum: float = 0) -> Floats:
+    """The c that gives this temperature."""
+    return np.asarray(np.sqrt(2 * (1 - momentum) * np.asarray(temperature) / rate))
 
 
 def normals(seed: int, runs: Ints, weights: int) -> Iterator[Floats]:

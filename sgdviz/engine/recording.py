@@ -1,14 +1,11 @@
 """Keep chosen steps of the loop, so that memory never grows with runs × steps."""
 
-import time
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from sgdviz.common.arrays import Floats, Ints
-from sgdviz.common.jobs import Job
-
-_BLOCK_SECONDS = 0.004
+from sgdviz.common.jobs import Job, TimeSlice
 
 
 def spaced_steps(steps: int, count: int) -> Ints:
@@ -43,11 +40,11 @@ class Recorder:
 
 def record(loop: Iterable[Floats], steps: int, recorders: Sequence[Recorder]) -> Job[None]:
     """Run the loop to its end for the recorders, yielding between blocks of steps."""
-    pause = time.perf_counter() + _BLOCK_SECONDS
+    turn = TimeSlice()
     for t, w in enumerate(loop):
         for recorder in recorders:
             if recorder.due == t:
                 recorder.keep(w)
-        if time.perf_counter() > pause:
+        if turn.is_over():
             yield t / max(steps, 1)
-            pause = time.perf_counter() + _BLOCK_SECONDS
+            turn = TimeSlice()

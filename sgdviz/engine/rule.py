@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import create_model
 
 from sgdviz.common.arrays import Floats
+from sgdviz.engine.noise import temperature
 from sgdviz.engine.optimizers import OPTIMIZERS, Optimizer, OptimizerKind
 from sgdviz.engine.schedules import COOLINGS, SCHEDULES, ScheduleKind, Tail, warm_up
 from sgdviz.settings.base import Settings, setting
@@ -115,10 +116,10 @@ class Rule(_OwnSettings):
         return self.inertia == 0
 
     def temperatures(self, t: Floats | None = None) -> Floats | None:
-        """T = ε·c²/(2(1 − μ)) of the injected noise."""
+        """Of the injected noise alone."""
         if self.inertia is None:
             return None
-        return self.rates(t) * self.amplitudes(t) ** 2 / (2 * (1 - self.inertia))
+        return temperature(self.rates(t), self.amplitudes(t) ** 2, self.inertia)
 
     def stability_limit(self, curvature: float) -> float | None:
         """The rate 2(1 + μ)/λ above which a minimum throws runs out."""

@@ -57,7 +57,7 @@ class Cost:
         self.formula = parse(text, frozenset(dict(parameters)))
         self.dimensions = len(self.formula.variables)
         self._inputs = [variable(index) for index in range(self.dimensions)]
-        names = {name: constant(value) for name, value in (("e", math.e), ("pi", math.pi))}
+        names = {"e": constant(math.e), "pi": constant(math.pi)}
         names |= {name: constant(value) for name, value in parameters}
         names |= dict(zip(self.formula.variables, self._inputs, strict=True))
         self._losses = [_build(example, names) for example in self.formula.examples]

@@ -133,7 +133,8 @@ def _add(a: Node, b: Node) -> Node:
 
 def reciprocal(node: Node) -> Node:
     factor, rest = _factored(node)
-    return _scaled(apply("reciprocal", constant(factor)).value, rest and apply("reciprocal", rest))
+    inverse = apply("reciprocal", constant(factor)).value
+    return _scaled(inverse, None if rest is None else apply("reciprocal", rest))
 
 
 def _power(base: Node, exponent: Node) -> Node:

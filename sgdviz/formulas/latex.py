@@ -16,8 +16,10 @@ def number_latex(text: str) -> str:
 
 def name_latex(name: str) -> str:
     """x1 as x₁, and a whole word upright."""
+    if name == "pi":
+        return r"\pi "
     letters = stem(name)
-    latex = r"\pi " if name == "pi" else rf"\mathrm{{{letters}}}" if len(letters) > 1 else letters
+    latex = rf"\mathrm{{{letters}}}" if len(letters) > 1 else letters
     return latex if letters == name else f"{latex}_{{{name.removeprefix(letters)}}}"
 
 

@@ -24,14 +24,19 @@ _HEADINGS = [
 _SKETCHED = {"name": "n", "word": "n", "function": "n", "subscript": "0", "number": "0", ":=": "="}
 
 
+def _heading_at(sketch: str, start: int) -> re.Match[str] | None:
+    for heading in _HEADINGS:
+        if match := heading.match(sketch, start):
+            return match
+    return None
+
+
 def without_heading(tokens: list[Token]) -> tuple[list[str], list[Token]]:
     """The names that the heading declares, and the tokens after it."""
     sketch = "".join(_SKETCHED.get(token.kind, token.kind[0]) for token in tokens)
     declared: list[str] = []
     start = 0
-    while match := next(
-        filter(None, (heading.match(sketch, start) for heading in _HEADINGS)), None
-    ):
+    while match := _heading_at(sketch, start):
         if match.groupdict().get("arguments"):
             arguments = tokens[slice(*match.span("arguments"))]
             declared = "".join(token.text for token in arguments if token.kind != "_").split(",")
@@ -135,12 +140,11 @@ def variables_of(
     names: AbstractSet[str], declared: Sequence[str], parameters: AbstractSet[str]
 ) -> tuple[str, ...]:
     """A name among the `parameters`, which were given values, is not taken for a variable."""
-    variables = [
-        variable
-        for name in dict.fromkeys(declared)
-        if name not in parameters
-        for variable in ([] if name in names else _members(name, names)) or [name]
-    ]
+    variables = []
+    for name in dict.fromkeys(declared):
+        if name not in parameters:
+            members = [] if name in names else _members(name, names)
+            variables += members or [name]
     # In f(x) = x^2 + y^2 the heading is only careless.
     is_usual = set(variables) <= {"x", "y"} or (variables == ["w"] and "x" not in names)
     if is_usual and variables != ["y"]:

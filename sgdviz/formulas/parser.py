@@ -167,9 +167,8 @@ class _Parser:
                 f"or {name}*(…) for a product."
             )
         inside = [token.kind for token in self._tokens[-2:-5:-1]]
-        if self._next.typed == "[" and (
-            inside[:2] == ["name", ")"] or inside == ["-", "number", ")"]
-        ):
+        is_no_number = inside[:2] == ["name", ")"] or inside == ["-", "number", ")"]
+        if self._next.typed == "[" and is_no_number:
             raise refusal(f"The cost has an index that is no plain number; write {name}[0], say.")
 
     def _deeper(self, read: Callable[[], Syntax]) -> Syntax:
@@ -252,9 +251,8 @@ class _Parser:
             values = self._enclosed(")", several=function.arguments > 1)
         else:
             # "sin x + 1" has one meaning, but "sin x^2" and "sin 2x" have two.
-            values = (
-                (self._deeper(self._atom),) if self._next.kind in ("name", "number", "|") else ()
-            )
+            is_given = self._next.kind in ("name", "number", "|")
+            values = (self._deeper(self._atom),) if is_given else ()
             ends_there = self._next.kind == "function" or not self._factor_follows()
             if not values or not ends_there or self._next.kind in ("^", "/"):
                 raise refusal(

@@ -46,7 +46,7 @@ _TOKEN = re.compile(
         (?P<word>[Ll]og(?:10|1p|2)(?![0-9])|expm1|[A-Za-z]+|[α-ωΓΔΘΛΞΣΦΨΩ√])
       | (?P<subscript>_[0-9]+|_\{{[0-9]+\}}|[₀-₉]+)
       | (?P<sign>\*\*|\.[*/^]|[<>:]=|\\[{{}}|]|[-+*/^(),;|\[\]{{}}<>≤≥‖=:@_])
-      | (?P<stray>\S)
+      | (?P<unknown>\S)
     )""",
     re.VERBOSE,
 )
@@ -101,7 +101,7 @@ def _pieces(kind: str, typed: str) -> list[tuple[str, str]]:
             return [("^", "^"), ("(", "("), (sign, sign), ("number", power.lstrip("-")), (")", ")")]
         case "fraction":
             return [("frac", typed), *(("number", digit) for digit in _FRACTIONS[typed])]
-        case "stray":
+        case "unknown":
             raise refusal(f"The cost has {quoted(typed)}, which no formula can hold; remove it.")
     return [("number" if kind == "number" else typed, typed)]
 
@@ -109,9 +109,8 @@ def _pieces(kind: str, typed: str) -> list[tuple[str, str]]:
 def _upright(character: str) -> str:
     """Word and PDF files set variables in letters of their own, such as 𝑥 and ϕ."""
     plain = unicodedata.normalize("NFKC", character)
-    return (
-        plain if unicodedata.category(character) in ("Ll", "Lu") and len(plain) == 1 else character
-    )
+    is_letter = unicodedata.category(character) in ("Ll", "Lu")
+    return plain if is_letter and len(plain) == 1 else character
 
 
 def tokenize(text: str) -> Iterator[Token]:

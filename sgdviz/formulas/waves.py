@@ -60,7 +60,8 @@ def with_quick_waves(outputs: Sequence[Node]) -> list[Node]:
     for node in in_order(outputs):
         args = [new[arg] for arg in node.args]
         if node.op in ("sin", "cos"):
-            new[node] = by_table(args[0])[node.op == "cos"]
+            sine, cosine = by_table(args[0])
+            new[node] = sine if node.op == "sin" else cosine
         else:
             new[node] = apply(node.op, *args) if args else node
     return [new[node] for node in outputs]

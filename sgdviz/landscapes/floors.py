@@ -8,11 +8,7 @@ from sgdviz.formulas.expression import in_order
 from sgdviz.landscapes.breaks import is_break_between
 
 #: Outside these arguments a function, or its reciprocal, is within about 1e-8 of its limit.
-_LIVELY = {
-    "exp": (-18, 18),
-    "tanh": (-9, 9),
-    "erf": (-4, 4),
-}
+_LIVELY = {"exp": (-18, 18), "tanh": (-9, 9), "erf": (-4, 4)}
 
 
 def is_level(cost: Cost, points: Floats) -> Flags:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.common.wording import point
 from sgdviz.formulas.cost import Cost
 from sgdviz.landscapes.view import View
 
@@ -62,6 +63,10 @@ class Landscape(ABC):
         for shared in (self.heights, self.minima, self.depths, self.is_global):
             shared.flags.writeable = False
         return order
+
+    def place(self, minimum: int) -> str:
+        """Where a minimum lies, for people to read."""
+        return point(self.minima[:, minimum], self.view.width.min())
 
     def tolerance(self, values: Floats) -> Floats:
         """Costs closer than this count as equal."""

@@ -18,9 +18,11 @@ _FINEST_WELL = 1 / 2000
 
 def _boundary(holds: Callable[[Floats], Flags], inside: Floats, outside: Floats) -> Floats:
     """The last point on the way from `inside` to `outside` at which `holds` is true."""
+    if not len(inside):
+        return inside
     fractions = np.linspace(0, 1, 17)[:, None]
     columns = np.arange(len(inside))
-    for _ in range(14 if len(inside) else 0):
+    for _ in range(14):
         tries = inside + fractions * (outside - inside)
         held = np.logical_and.accumulate(holds(tries[1:-1]), axis=0).sum(axis=0)
         inside, outside = tries[held, columns], tries[held + 1, columns]
@@ -40,9 +42,8 @@ class Line(Landscape):
         # The cost moving against its slope on both sides of a cell shows a pole or a jump.
         height = cost.value(x[None])
         rise = np.diff(height)
-        jumps = (direction[:-1] == direction[1:]) & (
-            rise * direction[1:] < -self.tolerance(height[1:])
-        )
+        against = rise * direction[1:] < -self.tolerance(height[1:])
+        jumps = (direction[:-1] == direction[1:]) & against
 
         self._wall_in_floors(direction)
 

@@ -6,13 +6,22 @@ from sgdviz.common.arrays import Flags, Floats, Ints
 
 
 class View:
-    """`low`, `high` and `width` are columns, to broadcast against (dimension, point)."""
+    """`low`, `high`, `width` and `middle` are columns, to broadcast against (dimension, point)."""
 
     def __init__(self, bounds: tuple[float, ...]) -> None:
         self.bounds = bounds
         self.low = np.array(bounds[0::2], float)[:, None]
         self.high = np.array(bounds[1::2], float)[:, None]
         self.width = self.high - self.low
+        self.middle = self.low + self.width / 2
+
+    @classmethod
+    def between(cls, low: Floats, high: Floats) -> "View":
+        return cls(tuple(np.hstack([low, high]).ravel().tolist()))
+
+    def widened(self, margin: float) -> "View":
+        """By so many of its widths on each side."""
+        return View.between(self.low - margin * self.width, self.high + margin * self.width)
 
     def to_unit(self, points: Floats) -> Floats:
         """Coordinates in which the view runs from 0 to 1."""
@@ -44,7 +53,7 @@ class View:
         """The index into the flattened `grid(count)` for each point that lies in the view."""
         with np.errstate(invalid="ignore"):
             nodes = ((points - self.low) * ((count - 1) / self.width) + 0.5).astype(np.intp)
-        flat = (
-            nodes[..., 0, :] if len(self.low) == 1 else nodes[..., 1, :] * count + nodes[..., 0, :]
-        )
+        flat = nodes[..., 0, :]
+        if len(self.low) == 2:
+            flat = flat + count * nodes[..., 1, :]
         return np.asarray(np.clip(flat, 0, count ** len(self.low) - 1))

@@ -30,10 +30,11 @@ def _epochs(seed: int, runs: Ints, rows: int, count: int) -> Iterator[Ints]:
 def _blocks(training: Training, model: Model, runs: Ints, count: int) -> Iterator[Floats]:
     """The next `count` examples of each run, as (column, example, run)."""
     examples, stream = model.examples, Stream(training.seed, Purpose.EXAMPLES, runs)
-    while training.sampling == "fresh":
-        uniforms = stream.uniform(count * uniforms_needed(training.dimensions))
-        uniforms = uniforms.reshape(count, -1, len(runs)).swapaxes(0, 1)
-        yield model.columns(*generate(training.data, uniforms))
+    if training.sampling == "fresh":
+        while True:
+            uniforms = stream.uniform(count * uniforms_needed(training.dimensions))
+            uniforms = uniforms.reshape(count, -1, len(runs)).swapaxes(0, 1)
+            yield model.columns(*generate(training.data, uniforms))
     rows = examples.rows * training.copies
     orders = {
         "replacement": (stream.integers(count, rows) for _ in itertools.count()),

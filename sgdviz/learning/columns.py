@@ -26,10 +26,12 @@ def _listed(names: Sequence[str]) -> str:
 
 def _find(wanted: str, names: Sequence[str], field: str) -> str:
     """Capitals and spaces matter only where they must."""
+    if wanted in names:
+        return wanted
     plain = " ".join(wanted.lower().split()).removeprefix("# ")
     alike = [name for name in names if " ".join(name.lower().split()) == plain]
-    if wanted in names or len(alike) == 1:
-        return wanted if wanted in names else alike[0]
+    if len(alike) == 1:
+        return alike[0]
     raise InputError(field, f"{field} names {quoted(wanted)}, which is not among {_listed(names)}.")
 
 
@@ -103,12 +105,9 @@ def _check_spellings(column: "pd.Series[float]", codes: Ints, names: list[str]) 
 def _classes(column: "pd.Series[float]", positive: str) -> tuple[Floats, tuple[str, ...]]:
     _check_calculated(column)
     codes, names = pd.factorize(column, sort=True)[0], class_names(column)
-    title = f"The label {quoted(column.name)}"
     if not 2 <= len(names) <= MOST_CLASSES:
-        message = (
-            f"{title} must have 2 to {MOST_CLASSES} classes, not {len(names):,}; pick another."
-        )
-        raise InputError("label", message)
+        wanted = f"must have 2 to {MOST_CLASSES} classes, not {len(names):,}"
+        raise InputError("label", f"The label {quoted(column.name)} {wanted}; pick another.")
     _check_spellings(column, codes, names)
     if not positive:
         return codes.astype(float), tuple(names)
@@ -131,7 +130,7 @@ def chosen_columns(table: pd.DataFrame, training: Training) -> Chosen:
     needs_label = bool(training.kind.learns) and not label
     if features and not needs_label:
         return Chosen(features, label, {})
-    spare = roles.roles_of(table, [name for name in names if name not in (*features, label)])
+    spare = {name: roles.role_of(name, table) for name in names if name not in (*features, label)}
     if needs_label:
         wants_classes = training.kind.learns == ("classes",) or training.task == "classes"
         label = likely_label(table, spare, wants_classes or bool(training.positive))

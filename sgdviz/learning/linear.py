@@ -14,9 +14,11 @@ class Linear(Model):
     def __init__(self, examples: Examples, bias: bool, spread: float) -> None:
         super().__init__(examples)
         self.bias, self._spread = bias, spread
-        own = [f"weight of {name}" for name in examples.features] + ["bias"] * bias
-        several = len(self.outputs) > 1
-        self.names = [name + f" ({output})" * several for output in self.outputs for name in own]
+        self.names = [f"weight of {name}" for name in examples.features]
+        if bias:
+            self.names.append("bias")
+        if len(self.outputs) > 1:
+            self.names = [f"{name} ({output})" for output in self.outputs for name in self.names]
 
     @abstractmethod
     def slope(self, scores: Floats, y: Floats) -> Floats:
@@ -42,7 +44,7 @@ class Linear(Model):
 
     def described(self, w: Floats) -> Weights:
         examples = self.examples
-        matrix = np.pad(w.reshape(len(self.outputs), -1), ((0, 0), (0, int(not self.bias))))
+        matrix = np.pad(w.reshape(len(self.outputs), -1), ((0, 0), (0, 0 if self.bias else 1)))
         matrix = unstandardised(matrix, examples) * examples.scale[-1]
         matrix[:, -1] += examples.centre[-1]
         return Weights(self.outputs, [*examples.features, "bias"], matrix)

@@ -30,7 +30,9 @@ class Model(ABC):
         self.examples = examples
         self.inputs = len(examples.features)
         #: One output tells two classes apart; more classes have one each.
-        self.outputs = list(examples.classes[len(examples.classes) == 2 :]) or [examples.label]
+        self.outputs = list(examples.classes) or [examples.label]
+        if len(self.outputs) == 2:
+            del self.outputs[0]
 
     @abstractmethod
     def start(self, stream: Stream) -> Floats:
@@ -64,7 +66,8 @@ class Model(ABC):
         count = len(self.examples.classes)
         if not count:
             return labels[None]
-        return np.stack([np.where(labels == n, 1.0, -1.0) for n in range(count == 2, count)])
+        classes = [1] if count == 2 else range(count)
+        return np.stack([np.where(labels == n, 1.0, -1.0) for n in classes])
 
     def columns(self, inputs: Floats, labels: Floats) -> Floats:
         """`x` on top of `y`."""

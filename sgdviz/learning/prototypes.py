@@ -117,7 +117,9 @@ class MacQueen:
 
 class LVQ2(Prototypes):
     def __init__(self, examples: Examples, k: int, window: float) -> None:
-        titles = [name + f" {n + 1}" * (k > 1) for name in examples.classes for n in range(k)]
+        titles = list(examples.classes)
+        if k > 1:
+            titles = [f"{name} {n + 1}" for name in titles for n in range(k)]
         super().__init__(examples, titles)
         self._each, self._window = k, window
         #: Each prototype's class.

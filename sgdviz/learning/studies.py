@@ -78,9 +78,8 @@ def coursing(
     trained = yield from portion(learned(training, examples), 0, 0.8)
     model, frames = trained.model, trained.frames[..., :CURVE_RUNS]
     if excess and isinstance(model, Adaline):
-        gaps = (frames - model.solution()).reshape(
-            len(frames), len(model.outputs), -1, frames.shape[2]
-        )
+        gaps = frames - model.solution()
+        gaps = gaps.reshape(len(frames), len(model.outputs), -1, frames.shape[2])
         return Course(trained, (gaps * (model.moments() @ gaps)).sum(axis=(1, 2)), True)
     sample = (judge or examples).sample(CURVE_ROWS)
     return Course(trained, (yield from portion(costing(model, sample, frames), 0.8, 1)))

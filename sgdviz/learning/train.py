@@ -177,7 +177,7 @@ def _blown_up(
         return np.asarray(costs + training.decay / 2 * np.square(w).sum(axis=0))
 
     # Plain descent of a quadratic cost climbs only when the rate is beyond the stable limit.
-    is_plain = training.sampling == "total" and training.optimizer == "sgd" and not training.beta
+    is_plain = training.sampling == "total" and training.is_plain_sgd and not training.beta
     factor = 1 + 1e-9 if is_plain and isinstance(model, Adaline) else _BLOWN_UP
     # A lucky start is no fair measure, so a run must also do worse than weights of zero.
     untrained = yield from costing(model, model.examples, np.zeros((len(final), 1)))
@@ -215,24 +215,24 @@ def learned(training: Training, examples: Examples) -> Job[Trained]:
         raise InputError("copies", message)
     steps = spaced_steps(training.steps, FRAMES)
     watched = int(np.clip(_MOST_KEPT // (10 * FRAMES * size), 1, WATCHED))
-    starts_and_ends, frames = [], []
+    starts_and_ends, frames_by_group = [], []
     for runs in run_groups(training, model):
         first = int(runs[0])
         recorders = [Recorder(steps[[0, -1]]), Recorder(steps, max(watched - first, 0))]
         job = record(learning_loop(training, model, runs), training.steps, recorders)
         yield from portion(job, 0.9 * first / training.runs, 0.9 * (runs[-1] + 1) / training.runs)
         starts_and_ends.append(recorders[0].positions)
-        frames.append(recorders[1].positions)
+        frames_by_group.append(recorders[1].positions)
     start, final = np.concatenate(starts_and_ends, axis=2)
-    film = np.concatenate(frames, axis=2)
+    frames = np.concatenate(frames_by_group, axis=2)
     blank_overflows(final, examples)
-    blank_overflows(film, examples)
+    blank_overflows(frames, examples)
     costs = yield from portion(costing(model, examples, final), 0.9, 0.95)
     lost = yield from portion(_blown_up(training, model, start, final, costs), 0.95, 0.95)
     lost |= np.isnan(costs)
     costs[lost] = np.nan
     final = np.where(lost, np.nan, final)
-    film[-1] = final[:, : film.shape[2]]
+    frames[-1] = final[:, : frames.shape[2]]
     error_rates = None
     if examples.classes and training.kind.learns:
         errors = _averaging(
@@ -247,7 +247,7 @@ def learned(training: Training, examples: Examples) -> Job[Trained]:
         costs=costs,
         error_rates=error_rates,
         steps=steps,
-        frames=film,
+        frames=frames,
     )
 
 

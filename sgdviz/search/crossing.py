@@ -22,7 +22,9 @@ def _mismatch(walk: Walk, a: Sample, b: Sample) -> float:
     half = (b.point - a.point).real / 2
     error = b.height - a.height - half * (a.slope + b.slope).real
     allowed = _MISMATCH * half * (abs(a.slope) + abs(b.slope)) + walk.rounding(a.height)
-    return abs(error) / allowed if allowed else math.inf if error else 0
+    if not allowed:
+        return math.inf if error else 0
+    return abs(error) / allowed
 
 
 def _turning_point(a: Sample, b: Sample, precision: float) -> Steps[Sample]:
@@ -33,9 +35,10 @@ def _turning_point(a: Sample, b: Sample, precision: float) -> Steps[Sample]:
         new = yield b.point + part * (a.point - b.point)
         if new.height == math.inf:
             break
-        a, weight = (
-            (b, b.slope.real) if (new.slope.real > 0) != (b.slope.real > 0) else (a, weight / 2)
-        )
+        if (new.slope.real > 0) != (b.slope.real > 0):
+            a, weight = b, b.slope.real
+        else:
+            weight /= 2
         b = new
     return b
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def minima_count(count: int) -> str:
-    return "no minimum" if not count else "1 minimum" if count == 1 else f"{count:,} minima"
+    return count_of(count, "minimum", "minima") if count else "no minimum"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,8 +84,10 @@ class Found:
     def best(self) -> Minimum | None:
         """Of equally low minima, the first."""
         walk = self.walk
-        lowest = min(walk.minima, key=lambda minimum: minimum.sample.height, default=None)
-        return lowest and next(found for found in walk.minima if walk.are_level(found, lowest))
+        if not walk.minima:
+            return None
+        lowest = min(walk.minima, key=lambda minimum: minimum.sample.height)
+        return next(found for found in walk.minima if walk.are_level(found, lowest))
 
     def place(self, minimum: Minimum) -> str:
         view = self.walk.view
@@ -103,7 +105,7 @@ class Found:
         if not (best := self.best):
             return f"{text}."
         lowest = "; the lowest is" if len(self.walk.minima) > 1 else ":"
-        edge = ", on the edge" * best.on_edge
+        edge = ", on the edge" if best.on_edge else ""
         return f"{text}{lowest} {self.depth(best)} at {self.place(best)}{edge}."
 
     def _ending(self) -> str:
@@ -122,10 +124,8 @@ class Found:
         if Sign.BUDGET in signs:
             return "It stopped at the budget, and the list may be incomplete."
         if self.search.method == "tunneling" and walk.minima:
-            tunnels = PATIENCE[not walk.on_line]
-            return (
-                f"It stopped when {tunnels} tunnels in a row led no deeper; it skips higher minima."
-            )
+            tunnels = f"{PATIENCE[self.experiment.dimensions]} tunnels in a row"
+            return f"It stopped when {tunnels} led no deeper; it skips higher minima."
         return "A descent ended at no minimum, so it stopped; the list may be incomplete."
 
     @property
@@ -140,21 +140,22 @@ class Found:
         floor = next((k for k, minimum in enumerate(walk.minima, 1) if minimum.flat), 0)
         listed = self.best.sample.height - walk.doubt(self.best.sample) if self.best else np.inf
         unlisted = listed - walk.lowest > 1e-6 * (walk.highest - walk.lowest)
-        plunge, rim = Sign.PLUNGE in walk.signs, "; low points on that part's rim are not listed"
-        notes = {
-            self._ending(): True,
-            f"{edges:,} of the minima {'is' if edges == 1 else 'are'} on the edge.": edges
-            and len(walk.minima) > 1,
-            "The cost still slopes at that minimum; only the edge makes it one.": edges
-            and len(walk.minima) == 1,
-            f"Minimum {floor} is one point of a level floor.": floor,
-            "The cost is undefined or too large in part of the view"
-            f"{rim * (not walk.on_line)}.": Sign.GAP in walk.signs,
-            "The cost falls without limit somewhere, so no minimum is global.": plunge,
-            f"It saw a cost as low as {number(walk.lowest)}, but confirmed no minimum "
-            "there.": unlisted and not plunge,
-        }
-        return " ".join(note for note, holds in notes.items() if holds)
+        notes = [self._ending()]
+        if edges and len(walk.minima) == 1:
+            notes.append("The cost still slopes at that minimum; only the edge makes it one.")
+        elif edges:
+            notes.append(f"{edges:,} of the minima {'is' if edges == 1 else 'are'} on the edge.")
+        if floor:
+            notes.append(f"Minimum {floor} is one point of a level floor.")
+        if Sign.GAP in walk.signs:
+            rim = "" if walk.on_line else "; low points on that part's rim are not listed"
+            notes.append(f"The cost is undefined or too large in part of the view{rim}.")
+        if Sign.PLUNGE in walk.signs:
+            notes.append("The cost falls without limit somewhere, so no minimum is global.")
+        elif unlisted:
+            lowest = number(walk.lowest)
+            notes.append(f"It saw a cost as low as {lowest}, but confirmed no minimum there.")
+        return " ".join(notes)
 
     @property
     def message(self) -> str:

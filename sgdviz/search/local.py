@@ -21,16 +21,54 @@ def _dot(a: complex, b: complex) -> float:
     return a.real * b.real + a.imag * b.imag
 
 
-def _dogleg(slope: complex, mean: float, skew: complex, radius: float, is_free: bool) -> complex:
+class _Hessian:
+    """The symmetric matrix B = [[mean + skew, cross], [cross, mean − skew]]."""
+
+    __slots__ = ("cross", "mean", "skew")
+
+    def __init__(self, curvature: float = 0.0) -> None:
+        """The same curvature in every direction."""
+        self.mean, self.skew, self.cross = curvature, 0.0, 0.0
+
+    def times(self, v: complex) -> complex:
+        x, y, skew, cross = v.real, v.imag, self.skew, self.cross
+        return self.mean * v + complex(skew * x + cross * y, cross * x - skew * y)
+
+    def curvature_along(self, unit: complex) -> float:
+        x, y = unit.real, unit.imag
+        return self.mean + (self.skew * (x * x - y * y) + self.cross * (2 * x * y))
+
+    def newton_step(self, slope: complex) -> complex | None:
+        """−B⁻¹·slope, or None unless both eigenvalues, mean ± gap, are positive."""
+        mean, gap = self.mean, abs(complex(self.skew, self.cross))
+        if mean - gap <= 1e-14 * mean:
+            return None
+        # Cramer's rule, divided through by the mean so that no product can overflow.
+        x, y, skew, cross = slope.real, slope.imag, self.skew / mean, self.cross / mean
+        determinant = (mean - gap) * (1 + gap / mean)
+        return complex(skew * x + cross * y - x, cross * x - skew * y - y) / determinant
+
+    def bfgs_update(self, y: complex, s_y: float, bs: complex, s_bs: float) -> None:
+        """B ← B + y·yᵀ/(s·y) − Bs·(Bs)ᵀ/(s·Bs), after a step s changed the gradient by y."""
+        u, v = y / math.sqrt(2 * s_y), bs / math.sqrt(2 * s_bs)
+        # That is B + 2·u·uᵀ − 2·v·vᵀ, entry by entry.
+        ux, uy, vx, vy = u.real, u.imag, v.real, v.imag
+        self.mean += (ux * ux + uy * uy) - (vx * vx + vy * vy)
+        self.skew += (ux * ux - uy * uy) - (vx * vx - vy * vy)
+        self.cross += 2 * (ux * uy - vx * vy)
+
+
+def _dogleg(slope: complex, hessian: _Hessian, radius: float, is_free: bool) -> complex:
     """Straight downhill, bending towards Newton's step only where that is near."""
-    downhill = -slope / abs(slope)
-    bend = mean + _dot(skew, downhill * downhill)
-    if abs(slope) >= bend * radius:
+    steepness = abs(slope)
+    downhill = -slope / steepness
+    bend = hessian.curvature_along(downhill)
+    if steepness >= bend * radius:
         return radius * downhill
-    near, room = -slope / bend, mean - abs(skew)
-    if not is_free or room <= 1e-14 * mean:
+    near = -slope / bend
+    newton = hessian.newton_step(slope) if is_free else None
+    if newton is None:
         return near
-    newton = (skew / mean * slope.conjugate() - slope) / (room * (1 + abs(skew) / mean))
     if abs(newton) <= radius:
         return newton
     onward = (newton - near) / abs(newton - near)
@@ -46,37 +84,32 @@ def go_down(
     until: Callable[[Sample], object] | None = None,
     shortest: float = 1e-9,
 ) -> Steps[Sample]:
-    """A trust-region descent that learns the curvature from the gradients it has seen (BFGS).
-
-    The learnt Hessian is z ↦ mean·z + skew·z̄, whose eigenvalues are mean ± |skew|.
-    """
-    height, slope = lens(here) if lens else here[1:]
-    radius, mean, skew = _FIRST_STEP, 0.0, 0j
+    """A trust-region descent that learns the Hessian from the gradients it has seen (BFGS)."""
+    height, slope = lens(here) if lens else (here.height, here.slope)
+    radius, hessian = _FIRST_STEP, _Hessian()
     while free := -walk.inwards(here.point, -slope):
-        step = _dogleg(free, mean, skew, radius, free == slope and not walk.on_line)
+        step = _dogleg(free, hessian, radius, free == slope and not walk.on_line)
         if abs(step) < shortest:
             break
         step = walk.clip(here.point + step) - here.point
-        bent = mean * step + skew * step.conjugate()
-        promised = _dot(step, slope + bent / 2)
+        expected_turn = hessian.times(step)
+        promised = _dot(step, slope + expected_turn / 2)
         if not promised < 0:  # The view's edge cut the step short.
             radius /= 4
             continue
         there = yield walk.clip(here.point + step)
-        new_height, new_slope = lens(there) if lens else there[1:]
+        new_height, new_slope = lens(there) if lens else (there.height, there.slope)
         change, turn, length = new_height - height, new_slope - slope, abs(step)
         if abs(change) <= 4e-16 * abs(height) and abs(new_slope) < abs(slope):
             change = promised  # Too near the bottom for the cost to tell; the slope still can.
 
-        curving, expected = _dot(step, turn), _dot(step, bent)
+        curving, expected_curving = _dot(step, turn), _dot(step, expected_turn)
         if there.height == math.inf or curving <= 1e-9 * length * abs(turn):
-            mean, skew = 0.0, 0j
-        elif expected <= 0 or walk.on_line:
-            mean, skew = curving / length**2, 0j
+            hessian = _Hessian()  # BFGS holds only where the cost curves upwards.
+        elif expected_curving <= 0 or walk.on_line:
+            hessian = _Hessian(curving / length**2)  # The secant's guess.
         else:
-            gained, lost = turn / math.sqrt(2 * curving), bent / math.sqrt(2 * expected)
-            mean += _dot(gained, gained) - _dot(lost, lost)
-            skew += gained * gained - lost * lost
+            hessian.bfgs_update(turn, curving, expected_turn, expected_curving)
 
         if change > 0.25 * promised:
             radius = length / 3
@@ -110,6 +143,7 @@ def _push_test(walk: Walk, found: Minimum, ring: list[Sample]) -> Steps[Minimum 
     """Where the curvature leaves doubt, push along the flattest way and see where that ends."""
     here = found.sample
     offsets = [(probe.point - here.point, probe.slope) for probe in ring]
+    # Up to one factor, the Hessian has eigenvalues mean ± |skew|, steepest at half skew's angle.
     mean = sum(slope / offset for offset, slope in offsets).real
     skew = sum(slope / offset.conjugate() for offset, slope in offsets)
     if mean - abs(skew) > 1e-3 * mean > 0:
@@ -177,7 +211,9 @@ def _listed(walk: Walk, found: Minimum) -> Minimum:
 
 def descent(walk: Walk, here: Sample) -> Steps[tuple[Sample, Minimum | None]]:
     """Where a descent comes to rest, and the minimum there if it is one."""
-    for _ in range(_MOST_RESTARTS if here.height < math.inf else 0):
+    if here.height == math.inf:
+        return here, None
+    for _ in range(_MOST_RESTARTS):
         here = yield from go_down(walk, here, Phase.DESCENT, until=walk.known)
         if known := walk.known(here):
             return known.sample, known

@@ -4,7 +4,6 @@ An evaluation is one point at which a racer asks for the cost, its gradient or b
 knows the landscape: a racer has arrived at its first point in the view that is low enough.
 """
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -13,6 +12,7 @@ import numpy as np
 from sgdviz.common.arrays import Floats
 from sgdviz.common.causes import Fates
 from sgdviz.common.jobs import Job, portion, remembered
+from sgdviz.engine.noise import amplitude_for
 from sgdviz.engine.recording import Recorder, record
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.landscapes.view import View
@@ -97,7 +97,7 @@ def finish_line(landscape: Landscape) -> float | None:
 def _walk_times(
     method: str, experiment: Experiment, seeds: int, budget: int, target: float
 ) -> Job[Floats]:
-    racers = walkers(experiment, Search(method=method), seeds, filmed=False)
+    racers = walkers(experiment, Search(method=method), seeds, keeps_trail=False)
     yield from walking(experiment.function, racers, budget, target)
     return np.array([walk.evaluations if walk.lowest <= target else np.inf for walk, _ in racers])
 
@@ -106,7 +106,7 @@ def _with_noise(experiment: Experiment, budget: int) -> Experiment:
     """If it has none: as hot as the landscape is high at first, and cold as the budget ends."""
     if experiment.beta or not experiment.rate:
         return experiment
-    beta = min(math.sqrt(2 * _relief(experiment.landscape) / experiment.rate), 1e12)
+    beta = min(float(amplitude_for(_relief(experiment.landscape), experiment.rate)), 1e12)
     return experiment.replace(beta=f"{beta:.2g}", alpha=f"{5 / budget:.2g}", noise="exponential")
 
 
@@ -132,10 +132,9 @@ def _engine_times(
     last = Recorder(np.array([rule.steps]))
     yield from record(judged(), rule.steps, [last])
     ends = outcomes.classify_roughly(rule.landscape, last.positions[0])[np.isinf(times)]
-    lost = (
-        int((ends == outcomes.miss(rule.landscape, kind)).sum()) for kind in ("diverged", "outside")
-    )
-    return times, explain.fates_of(rule, *lost)
+    diverged = int((ends == outcomes.miss(rule.landscape, "diverged")).sum())
+    outside = int((ends == outcomes.miss(rule.landscape, "outside")).sum())
+    return times, explain.fates_of(rule, diverged, outside)
 
 
 def racing(experiment: Experiment, search: Search) -> Job[Race]:

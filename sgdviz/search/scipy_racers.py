@@ -7,7 +7,6 @@ on a helper thread that takes turns with the job: it waits whenever the job is n
 import contextlib
 import math
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
@@ -15,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from sgdviz.common.arrays import Floats
-from sgdviz.common.jobs import Job, remembered
+from sgdviz.common.jobs import Job, TimeSlice, remembered
 from sgdviz.landscapes.view import View
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.runs import starts
@@ -36,16 +35,16 @@ class _Abandoned(Exception):
 class _Turns:
     def __init__(self) -> None:
         self._go, self._paused = threading.Semaphore(0), threading.Semaphore(0)
-        self._until = 0.0
+        self._turn = TimeSlice(-math.inf)  # The first turn must be asked for too.
         self._abandoned = False
         self.progress = 0.0
 
     def check(self) -> None:
         """On the helper thread: wait here if its turn is over."""
-        if time.perf_counter() > self._until:
+        if self._turn.is_over():
             self._paused.release()
             self._go.acquire()
-            self._until = time.perf_counter() + _TURN_SECONDS
+            self._turn = TimeSlice(_TURN_SECONDS)
         if self._abandoned:
             raise _Abandoned
 

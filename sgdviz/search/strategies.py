@@ -21,8 +21,8 @@ NUDGE = 0.01
 #: λ, the strength of a pole. Above 1, it outweighs a smooth minimum and so pushes the walk off it.
 POLE_STRENGTH = 1.5
 _POLES_PER_TUNNEL = 8
-#: Tunneling ends after this many tunnels in a row that lead nowhere, in one and two dimensions.
-PATIENCE = (6, 40)
+#: Tunneling ends after this many tunnels in a row that lead nowhere, by dimension.
+PATIENCE = {1: 6, 2: 40}
 #: A walk gives up when this many evaluations have shown it no two different costs.
 _BLANK_EVALUATIONS = 1000
 
@@ -73,10 +73,8 @@ def with_fixed_nudges(walk: Walk, start: complex, direction: complex) -> Steps[N
             return
         if minimum in left_at:
             walk.signs.add(Sign.CYCLE)
-            walk.cycle, walk.cycle_since = (
-                walk.minima[walk.minima.index(minimum) :],
-                left_at[minimum],
-            )
+            walk.cycle = walk.minima[walk.minima.index(minimum) :]
+            walk.cycle_since = left_at[minimum]
             return
         left_at[minimum] = walk.evaluations
         here = yield from _over_the_hill(walk, here, itertools.repeat(direction))
@@ -150,13 +148,17 @@ def _tunnel(walk: Walk, lowest: Sequence[Minimum], direction: complex) -> Steps[
 
 def tunneling(walk: Walk, start: complex, random: Random) -> Steps[None]:
     """Levy and Montalvo's method: descend, tunnel to a point no higher, and descend again."""
-    while not (first := (yield from descent(walk, (yield from _jump(walk, start))))[1]):
+    while True:
+        here = yield from _jump(walk, start)
+        _, first = yield from descent(walk, here)
+        if first:
+            break
         if not _has_hope(walk):
             return
         start = _anywhere(walk, random)
     directions = _random_directions(walk, random)
     lowest, failures, direction = [first], 0, next(directions)
-    while failures < PATIENCE[not walk.on_line]:
+    while failures < PATIENCE[len(walk.scales)]:
         if failures:  # A direction that led deeper is tried again.
             direction = next(directions)
         failures += 1
@@ -172,21 +174,23 @@ def tunneling(walk: Walk, start: complex, random: Random) -> Steps[None]:
 
 
 def walkers(
-    experiment: Experiment, search: Search, count: int, filmed: bool = True
+    experiment: Experiment, search: Search, count: int, keeps_trail: bool = True
 ) -> list[tuple[Walk, Steps[None]]]:
     """Walks 0 to count − 1. Like a run, walk k depends on the seed and on k alone."""
     view = View(experiment.view)
 
     def strategy(walk: Walk, start: complex, random: Random) -> Steps[None]:
-        if search.method != "descent-ascent":
-            return (tunneling if search.method == "tunneling" else multistart)(walk, start, random)
+        if search.method == "tunneling":
+            return tunneling(walk, start, random)
+        if search.method == "multistart":
+            return multistart(walk, start, random)
         if walk.on_line:
             return cross(walk)
         if search.nudge == "random":
             return with_random_nudges(walk, random)
         return with_fixed_nudges(walk, start, cmath.exp(1j * math.radians(search.angle)))
 
-    walks = [Walk(view, filmed) for _ in range(count)]
+    walks = [Walk(view, keeps_trail) for _ in range(count)]
     firsts = starts(experiment, np.arange(count)).T
     return [
         (walk, strategy(walk, walk.point(first), Random(k * 2**32 + experiment.seed)))

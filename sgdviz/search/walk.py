@@ -1,12 +1,12 @@
 """A walk: what one searcher has seen so far, and the loop that answers its questions.
 
 A strategy is a generator. It yields a point and is sent the cost and the gradient there, so that
-is all it can ever know. Points and gradients are complex numbers x + iy (y is 0 in one
-dimension), measured from the view's low corner in widths of the view.
+is all it can ever know. Points and gradients are vectors (x, y), with y = 0 in one dimension,
+measured from the view's low corner in widths of the view. They are held as complex numbers x + iy,
+which Python adds and scales many times faster than small arrays.
 """
 
 import math
-import time
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from sgdviz.common.arrays import Floats
-from sgdviz.common.jobs import Job
+from sgdviz.common.jobs import Job, TimeSlice
 from sgdviz.formulas.cost import Cost
 from sgdviz.landscapes.view import View
 
@@ -23,7 +23,6 @@ T = TypeVar("T")
 _HUGE = 1e100  # Anything larger counts as undefined, so that no product of two can overflow.
 _TINY = 1e-90  # Likewise, smaller differences count as none.
 _CELL = 0.00314  # Minima are filed by cell, so that recognising one does not slow with their count.
-_TURN_SECONDS = 0.004
 
 
 class Sample(NamedTuple):
@@ -68,9 +67,9 @@ class Minimum:
 
 
 class Walk:
-    def __init__(self, view: View, filmed: bool = True) -> None:
+    def __init__(self, view: View, keeps_trail: bool = True) -> None:
         self.view = view
-        self._filmed = filmed
+        self._keeps_trail = keeps_trail
         widths = view.width[:, 0]
         # Only with one scale for both axes does descent cross the contours at right angles.
         alike = widths.max() <= 2.5 * widths.min()
@@ -101,9 +100,9 @@ class Walk:
     def inwards(self, point: complex, direction: complex) -> complex:
         """The direction, less any part that leads from the view's edge out of it."""
         x, y, dx, dy = point.real, point.imag, direction.real, direction.imag
-        if x <= 0 > dx or (x >= self.corner.real and dx > 0):
+        if (x <= 0 and dx < 0) or (x >= self.corner.real and dx > 0):
             dx = 0.0
-        if y <= 0 > dy or (y >= self.corner.imag and dy > 0):
+        if (y <= 0 and dy < 0) or (y >= self.corner.imag and dy > 0):
             dy = 0.0
         return complex(dx, dy)
 
@@ -125,11 +124,11 @@ class Walk:
         return not self.highest - self.lowest > max(self.rounding(self.lowest), 0)
 
     def move(self, to: Sample, phase: Phase) -> None:
-        if self._filmed:
+        if self._keeps_trail:
             self.trail.append((self.evaluations, to.point, to.height, phase))
 
     def stop(self, at: Sample) -> None:
-        if self._filmed and at.height < math.inf:
+        if self._keeps_trail and at.height < math.inf:
             self.stops.append((self.evaluations, at.point))
 
     def record(self, minimum: Minimum) -> Minimum:
@@ -179,7 +178,7 @@ def walking(
     x_scale, y_scale, *_ = map(float, np.append(first.scales, 0))
 
     asking = [(k, walk, steps, next(steps)) for k, (walk, steps) in enumerate(walkers)]
-    pause = time.perf_counter() + _TURN_SECONDS
+    turn = TimeSlice()
     for spent in range(1, budget + 1):
         for k, _, _, point in asking:
             xs[k], ys[k] = x_low + x_scale * point.real, y_low + y_scale * point.imag
@@ -208,8 +207,8 @@ def walking(
             asking.append((k, walk, steps, wanted))
         if not asking:
             return
-        if time.perf_counter() > pause:
+        if turn.is_over():
             yield spent / budget
-            pause = time.perf_counter() + _TURN_SECONDS
+            turn = TimeSlice()
     for _, walk, _, _ in asking:
         walk.signs.add(Sign.BUDGET)

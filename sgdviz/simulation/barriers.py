@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from sgdviz.common.arrays import Ints
+from sgdviz.engine.noise import amplitude_for
 from sgdviz.simulation.experiment import Experiment
 
 #: Fading noise must start well above the least that would do, or it is gone before runs cross.
@@ -35,12 +36,12 @@ def ample_noise(experiment: Experiment) -> float | None:
     ways = wells[..., None] + trips[..., None] * np.linspace(0, 1, 200)
     barriers = np.fmax.reduce(landscape.cost.value(ways), axis=1) - landscape.depths[traps]
 
-    # To climb: the temperature εβ²/(2(1 − μ)) must match the barrier.
-    friction = 1 - experiment.inertia
-    climbing = np.sqrt(2 * friction * _BARRIERS_OF_HEAT * np.median(barriers) / rates.max())
+    # To climb: the temperature must match the barrier.
+    heat = _BARRIERS_OF_HEAT * np.median(barriers)
+    climbing = float(amplitude_for(heat, rates.max(), experiment.inertia))
     # To travel: all the kicks together, a random walk, must span the trip.
     kicks = rates * experiment.replace(beta=1).amplitudes()
     trip = np.median(distances.min(axis=1))
-    travelling = _TRIPS_OF_REACH * trip * friction / np.linalg.norm(kicks)
+    travelling = _TRIPS_OF_REACH * trip * (1 - experiment.inertia) / np.linalg.norm(kicks)
     beta = float(max(climbing, travelling))
     return beta if 0 < beta < math.inf else None

@@ -3,8 +3,7 @@
 import numpy as np
 
 from sgdviz.common.causes import Cause, Fates, cause_of
-from sgdviz.common.wording import count_of, letter, number, percent, point
-from sgdviz.landscapes.view import View
+from sgdviz.common.wording import count_of, letter, number, percent
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.outcomes import MISSES, SETTLED_WITHIN
 from sgdviz.simulation.results import Result
@@ -94,11 +93,10 @@ def _too_fast(experiment: Experiment, minimum: int, rate: float) -> str:
     limit = experiment.stability_limit(float(curvature))
     if limit is None or rate < limit * (1 - 1e-9):
         return ""
-    place = point(landscape.minima[:, minimum], landscape.view.width.min())
     relation = "above" if rate > limit * (1 + 1e-9) else "at"
     return (
         f"Rate {number(rate, 4)} is {relation} the stability limit of {number(limit, 4)} "
-        f"for the minimum at {place}"
+        f"for the minimum at {landscape.place(minimum)}"
     )
 
 
@@ -111,7 +109,9 @@ def _overshooting(experiment: Experiment) -> str:
         offsets = landscape.minima - np.array(experiment.start)[:, None]
         nearest = int(landscape.view.length(offsets).argmin())
     reason = _too_fast(experiment, nearest, float(experiment.rates().max()))
-    return reason and reason + ": the rate must be below that, or each step overshoots further."
+    if not reason:
+        return ""
+    return f"{reason}: the rate must be below that, or each step overshoots further."
 
 
 def _why_outside(experiment: Experiment) -> str:
@@ -132,9 +132,7 @@ def _why_diverged(experiment: Experiment) -> str:
     landscape = experiment.landscape
     if reason := _overshooting(experiment):
         return reason
-    low, high, width = landscape.view.low, landscape.view.high, landscape.view.width
-    wider = View(tuple(np.hstack([low - width, high + width]).ravel()))
-    if np.isnan(experiment.function.value(wider.grid(64))).any():
+    if np.isnan(experiment.function.value(landscape.view.widened(1).grid(64))).any():
         return "A run counts as diverged once it enters a region where the cost is undefined."
     if not landscape.is_global.any():
         return "Either the cost falls without end, or it is too steep for this rate."
@@ -174,6 +172,6 @@ def _why_not_home(result: Result) -> str:
         return _why_moving(result)
     landscape, fullest = result.landscape, int(result.counts.argmax())
     if result.settled_counts[fullest] == runs and not result.success:
-        place = point(landscape.minima[:, fullest], landscape.view.width.min())
+        place = landscape.place(fullest)
         return f"Every run stopped in the local minimum {letter(fullest)}, at {place}."
     return ""

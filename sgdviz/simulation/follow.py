@@ -42,9 +42,8 @@ def following(experiment: Experiment, run: int) -> Job[Followed]:
         change, next_state = optimizer.step(h, rate, state)
         if t in rows:
             slope = experiment.function.gradient(w)
-            parts[:, rows[t]] = np.stack([-rate * slope, rate * (slope - h), rate * h - change])[
-                ..., 0
-            ]
+            moves = np.stack([-rate * slope, rate * (slope - h), rate * h - change])
+            parts[:, rows[t]] = moves[..., 0]
         return change, (w, t + 1, next_state)
 
     # The loop updates w in place, so the state can carry it along.
@@ -52,6 +51,5 @@ def following(experiment: Experiment, run: int) -> Job[Followed]:
     recorder = Recorder(steps)
     yield from record(loop(experiment, np.array([run]), watching), experiment.steps, [recorder])
     positions = without_diverged(recorder.positions, experiment.landscape.view)[..., 0]
-    return Followed(
-        run, steps, positions, parts[0], parts[1], None if experiment.is_plain_sgd else parts[2]
-    )
+    rest = None if experiment.is_plain_sgd else parts[2]
+    return Followed(run, steps, positions, parts[0], parts[1], rest)

@@ -3,17 +3,13 @@
 An outcome is a row of the table: the landscape's minima in their order, then the three `MISSES`.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from sgdviz.common.arrays import Flags, Floats, Ints
-from sgdviz.common.intervals import wilson
 from sgdviz.landscapes.landscape import NO_BASIN, Landscape
 from sgdviz.simulation.runs import DIVERGED_BEYOND
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MISSES = ("other", "outside", "diverged")
 #: A run has settled when this many last steps stay this near its minimum, in widths of the view.
@@ -51,6 +47,11 @@ def classify_roughly(landscape: Landscape, points: Floats) -> Ints:
     return outcomes
 
 
+def final_steps(steps: int) -> Ints:
+    """Those at which a run must be at its minimum to have settled."""
+    return np.arange(max(steps + 1 - SETTLED_STEPS, 0), steps + 1)
+
+
 def have_settled(landscape: Landscape, last_steps: Floats, outcomes: Ints) -> Flags:
     """Whether each run's (step, dimension, run) positions all lie at its minimum."""
     settled = np.zeros(len(outcomes), bool)
@@ -73,12 +74,3 @@ def describe_outcomes(landscape: Landscape) -> dict[str, Any]:
         "cost": np.append(landscape.depths, blanks),
         "is_global": np.append(landscape.is_global, [False] * len(MISSES)),
     }
-
-
-def outcome_table(landscape: Landscape, counts: Ints, settled: Ints) -> "pd.DataFrame":
-    import pandas as pd  # Late, as the app's first picture does not need it.
-
-    runs = counts.sum()
-    low, high = wilson(counts, runs)
-    tallies = {"count": counts, "settled": settled, "share": counts / runs}
-    return pd.DataFrame(describe_outcomes(landscape) | tallies | {"low": low, "high": high})

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.common.arrays import Flags, Floats, Ints, frame
 from sgdviz.common.errors import InputError
+from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import Job, finish, portion
 from sgdviz.engine.recording import Recorder, record
 from sgdviz.landscapes.landscape import Landscape
@@ -57,7 +58,11 @@ class Result:
     @functools.cached_property
     def outcomes(self) -> "pd.DataFrame":
         """A row for each minimum in the view, then for other, outside and diverged."""
-        return outcomes.outcome_table(self.landscape, self.counts, self.settled_counts)
+        counts, runs = self.counts, self.experiment.runs
+        low, high = wilson(counts, runs)
+        tallies = {"count": counts, "settled": self.settled_counts, "share": counts / runs}
+        interval = {"low": low, "high": high}
+        return frame(outcomes.describe_outcomes(self.landscape) | tallies | interval)
 
     @property
     def succeeded(self) -> Flags:
@@ -93,7 +98,7 @@ def simulating(
     outcome = np.empty(total, np.int16)
     settled = np.empty(total, bool)
     for runs in chunks(experiment):
-        last = Recorder(np.arange(max(steps + 1 - outcomes.SETTLED_STEPS, 0), steps + 1))
+        last = Recorder(outcomes.final_steps(steps))
         with watch(runs) as recorders:
             running = record(loop(experiment, runs), steps, [last, *recorders])
             yield from portion(running, runs[0] / total, (runs[-1] + 1) / total)

@@ -1,5 +1,6 @@
 """Plugs an experiment into the engine's loop."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -22,9 +23,9 @@ _CHUNK_NUMBERS = 20 * TILE  # Positions at once: enough to hide NumPy's overhead
 
 def chunks(experiment: Experiment) -> list[Ints]:
     """The experiment's run numbers, in about equal groups that are computed one after another."""
-    tiles = -(-experiment.runs // TILE)
-    count = -(-tiles * TILE * experiment.dimensions // _CHUNK_NUMBERS)
-    size = -(-tiles // count) * TILE
+    tiles = math.ceil(experiment.runs / TILE)
+    count = math.ceil(tiles * TILE * experiment.dimensions / _CHUNK_NUMBERS)
+    size = math.ceil(tiles / count) * TILE
     return np.split(np.arange(experiment.runs), range(size, experiment.runs, size))
 
 

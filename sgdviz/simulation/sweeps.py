@@ -27,12 +27,8 @@ if TYPE_CHECKING:
 
 MAX_CELLS = 10_000
 #: What is measured in each cell.
-SCORE = np.dtype(
-    [
-        (name, float)
-        for name in ("success", "low", "high", "settled", "settling_steps", "outside", "diverged")
-    ]
-)
+_MEASURES = ("success", "low", "high", "settled", "settling_steps", "outside", "diverged")
+SCORE = np.dtype([(name, float) for name in _MEASURES])
 Scores = np.ndarray[Any, np.dtype[np.void]]
 
 # Cells that differ only in these share a loop. The rest change the gradient or the loop itself.
@@ -49,7 +45,7 @@ _JUDGED_AT_ONCE = 2048
 def numeric_settings(experiment: Experiment) -> list[str]:
     """The link keys that a sweep can vary."""
     keys = [key for key in experiment.pairs() if isinstance(experiment.knob(key), Number)]
-    return keys + ["start"] * (experiment.dimensions == 1)
+    return [*keys, "start"] if experiment.dimensions == 1 else keys
 
 
 def cell_at(experiment: Experiment, values: Mapping[str, Any]) -> Experiment:
@@ -69,7 +65,8 @@ def batches(cells: Sequence[Experiment]) -> list[list[int]]:
     for members in alike.values():
         first = cells[members[0]]
         most = min(max(_BATCH_NUMBERS // (first.runs * first.dimensions), 1), _BATCH_CELLS)
-        groups += [part.tolist() for part in np.array_split(members, -(-len(members) // most))]
+        parts = np.array_split(members, math.ceil(len(members) / most))
+        groups += [part.tolist() for part in parts]
     return groups
 
 
@@ -103,8 +100,8 @@ def _loop(cells: Sequence[Experiment], runs: Ints) -> Iterator[Floats]:
 
 def _checkpoints(steps: int) -> Ints:
     """The steps at which runs are checked for rest: evenly spaced in log t, and the last ten."""
-    last = np.arange(max(steps + 1 - outcomes.SETTLED_STEPS, 0), steps + 1)
-    return np.union1d(np.rint(np.geomspace(1, steps + 1, _CHECKS)).astype(int) - 1, last)
+    spaced = np.rint(np.geomspace(1, steps + 1, _CHECKS)).astype(int) - 1
+    return np.union1d(spaced, outcomes.final_steps(steps))
 
 
 def _judge(landscape: Landscape, positions: Floats) -> Ints:

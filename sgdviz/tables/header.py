@@ -41,7 +41,7 @@ def _width(row: list[str]) -> int:
     return max((at + 1 for at, cell in enumerate(row) if cell), default=0)
 
 
-def _cells_at(row: list[str], columns: list[int]) -> list[str]:
+def cells_at(row: list[str], columns: list[int]) -> list[str]:
     return [row[at] for at in columns if at < len(row) and row[at]]
 
 
@@ -50,11 +50,13 @@ def _count_up(cells: list[str]) -> bool:
     if not cells or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
         return False
     steps = {int(after) - int(before) for before, after in itertools.pairwise(cells)}
-    return len(steps) == 1 and min(steps) > 0 if steps else cells == ["0"]
+    if not steps:
+        return cells == ["0"]
+    return len(steps) == 1 and min(steps) > 0
 
 
 def _has_words_over_numbers(row: list[str], numeric: list[int]) -> bool:
-    cells = _cells_at(row, numeric)
+    cells = cells_at(row, numeric)
     words, numbers = sum(map(numerals.is_word, cells)), count_numbers(cells)
     # Fewer words are slips in a row of data, unless it runs as in id,2019,2020,2021.
     return words > 0 and (words >= numbers or _count_up(cells[words:]))
@@ -62,13 +64,13 @@ def _has_words_over_numbers(row: list[str], numeric: list[int]) -> bool:
 
 def _has_numbers_as_names(row: list[str], below: Rows, numeric: list[int]) -> bool:
     """As in 0,1,2,species. Counting up is not enough: something else must set the row apart."""
-    numbers = _cells_at(row, numeric)
+    numbers = cells_at(row, numeric)
     if not below or not _count_up(numbers):
         return False
     are_years = int(numbers[0]) in _YEARS and int(numbers[-1]) - int(numbers[0]) < 100
     are_places = numbers == [str(place) for place in range(len(numbers))]
     if are_years:
-        firsts = (cell for other in below for cell in _cells_at(other, numeric[:1]))
+        firsts = (cell for other in below for cell in cells_at(other, numeric[:1]))
         return not any(cell.isdecimal() and int(cell[:9]) in _YEARS for cell in firsts)
     if are_places and (len(numbers) > 3 or not row[0]):
         return True
@@ -88,7 +90,7 @@ def _first_data_row(rows: Rows, numeric: list[int], usual: int) -> int:
     """The first with numbers in their columns that is fuller than a title like "Year: 2020"."""
     for index, row in enumerate(rows):
         is_full = filled(row) >= usual or count_numbers(row) > usual // 2
-        has_numbers = count_numbers(_cells_at(row, numeric)) > 0 and not row[0].startswith("# ")
+        has_numbers = count_numbers(cells_at(row, numeric)) > 0 and not row[0].startswith("# ")
         if is_full and has_numbers and not _has_words_over_numbers(row, numeric):
             return index
     return len(rows)

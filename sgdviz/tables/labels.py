@@ -62,23 +62,24 @@ def _candidates(
     two_valued = [name for name in main if counts[name] == 2 and len(table) > 2]
     codes = [name for name in main if _holds_codes(table[name])]
     yield from (name for name in main if plain[name] in _USUAL_CLASSES and name in words + codes)
-    yield from (name for name in main[-1:] if name in words + two_valued)
+    if main and main[-1] in words + two_valued:
+        yield main[-1]
     if not wants_classes:
         yield from (name for name in reversed(main) if plain[name] in _USUAL_NUMBERS)
-    yield from (name for name in main[:1] if name in words)
-    if is_numbered(table.columns) and main and main[-1] not in codes:
-        # Published sets that lead with the class are sorted by it.
-        yield from (n for n in main[:1] if n in codes and table[n].is_monotonic_increasing)
-    if (
-        is_numbered(table.columns)
-        and not wants_classes
-        and roles.get(table.columns[-1]) is Role.TEXT
-    ):
+    if main and main[0] in words:
+        yield main[0]
+    is_headless = is_numbered(table.columns)
+    leads_with_codes = bool(main) and main[0] in codes and main[-1] not in codes
+    # Published sets that lead with the class are sorted by it.
+    if is_headless and leads_with_codes and table[main[0]].is_monotonic_increasing:
+        yield main[0]
+    if is_headless and not wants_classes and roles.get(table.columns[-1]) is Role.TEXT:
         yield from main[:1]  # A set that ends with each example's name leads with the answer.
     if wants_classes:
         yield from words
         yield from reversed(two_valued)
-        yield from (name for name in main[-1:] if name in codes)
+        if main and main[-1] in codes:
+            yield main[-1]
         yield from (name for name in usable if roles[name] is Role.CLASSES)
         yield from reversed(codes)
     # A table's only column of numbers must stay a feature.

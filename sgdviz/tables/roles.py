@@ -2,7 +2,6 @@
 
 import enum
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -97,7 +96,7 @@ def _role_of_whole_numbers(name: str, values: Floats, table: pd.DataFrame) -> Ro
     return Role.NUMBERS
 
 
-def _role_of(name: str, table: pd.DataFrame) -> Role:
+def role_of(name: str, table: pd.DataFrame) -> Role:
     column, words = table[name].dropna(), words_in(name)
     if column.empty:
         return Role.EMPTY
@@ -117,7 +116,3 @@ def _role_of(name: str, table: pd.DataFrame) -> Role:
     if not is_numeric:
         return Role.CODES if _mixes_in_codes(_some_cells(column)) else Role.NUMBERS
     return _role_of_whole_numbers(name, values, table) if are_whole else Role.NUMBERS
-
-
-def roles_of(table: pd.DataFrame, names: Iterable[str]) -> dict[str, Role]:
-    return {name: _role_of(name, table) for name in names}

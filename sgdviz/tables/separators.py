@@ -1,5 +1,6 @@
 """What parts the cells of a text file: found by trying each separator on its first rows."""
 
+import contextlib
 import csv
 import itertools
 import re
@@ -41,11 +42,10 @@ class _Fit(NamedTuple):
 
 def _sample(lines: list[str], separator: str) -> list[list[str]]:
     rows = []
-    try:
+    # An open quotation mark is for the reader of the whole file to report.
+    with contextlib.suppress(csv.Error):
         for row in itertools.islice(split(lines, separator), _SAMPLE):
             rows.append(row)
-    except csv.Error:  # An open quotation mark, which the reader of the whole file reports.
-        pass
     return rows
 
 

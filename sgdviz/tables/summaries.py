@@ -8,7 +8,7 @@ import pandas as pd
 
 from sgdviz.tables import numerals
 from sgdviz.tables.cells import Rows
-from sgdviz.tables.header import Header, filled
+from sgdviz.tables.header import Header, cells_at, filled
 from sgdviz.tables.separators import count_numbers
 
 _SUMMARY = re.compile(
@@ -33,9 +33,7 @@ def _title(row: list[str]) -> str:
 
 def _is_note(row: list[str], header: Header, follows_gap: bool, is_spaced: bool) -> bool:
     if is_spaced:  # Here a sentence falls into cells.
-        return numerals.is_word(row[0]) and not count_numbers(
-            row[at] for at in header.numeric if at < len(row)
-        )
+        return numerals.is_word(row[0]) and not count_numbers(cells_at(row, header.numeric))
     is_short = len(row) < len(header.names) or follows_gap
     return is_short and filled(row) == 1 and bool(_title(row))
 
@@ -78,7 +76,8 @@ def take_closing_rows(
 def take_other_totals(body: dict[int, list[str]]) -> dict[int, str]:
     """Removes subtotals, and a total above the data, from `body`. Gives their titles by row."""
     found = {n: row[0] for n, row in body.items() if row[0].lower().startswith("subtotal")}
-    for number, row in itertools.islice(body.items(), 1):
+    if body:
+        number, row = next(iter(body.items()))
         if row[0].lower() == "total" and not _is_class(row[0], 0, body):
             found[number] = row[0]
     for number in found:

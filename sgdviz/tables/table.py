@@ -85,9 +85,8 @@ def _notes(header: Header, summary_rows: Mapping[int, str]) -> tuple[str, ...]:
         notes.append(f"Row {header.data_start} is taken as the names of the columns.")
     if summary_rows:
         named = [f"{number} ({title})" for number, title in sorted(summary_rows.items())]
-        if len(named) > 8:
-            named[7:] = [f"{len(named) - 7:,} more"]
-        notes.append(f"Summary {'rows' if len(named) > 1 else 'row'} left out: {listed(named)}.")
+        rows = "rows" if len(named) > 1 else "row"
+        notes.append(f"Summary {rows} left out: {listed(named, most=8)}.")
     return tuple(notes)
 
 
@@ -148,6 +147,5 @@ def read_table(source: str | os.PathLike[str] | bytes) -> pd.DataFrame:
             raise InputError("file", f"{quoted(source, 200)}: {error.strerror}.") from None
     if len(source) > MAX_BYTES:
         raise InputError("file", "The table is over the limit of 50 MB; use fewer rows or columns.")
-    return (
-        _workbook_table(source) if source.startswith(b"PK\x03\x04") else _table(*text_rows(source))
-    )
+    is_zipped = source.startswith(b"PK\x03\x04")
+    return _workbook_table(source) if is_zipped else _table(*text_rows(source))

@@ -16,15 +16,7 @@ from sgdviz.common.arrays import Floats
 from sgdviz.landscapes.view import View
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.runs import PRECISIONS
-from sgdviz.theory.lattice import (
-    DEPOSIT_VARIANCE,
-    Cloud,
-    Lattice,
-    box,
-    scattered,
-    subdivided,
-    thinned,
-)
+from sgdviz.theory.lattice import DEPOSIT_VARIANCE, Cloud, Lattice, scattered, subdivided, thinned
 from sgdviz.theory.off_grid import OffGrid
 
 #: The most probability that may slip off the grid unfollowed, in all.
@@ -89,14 +81,13 @@ class Density:
         self._transfer: _Transfer | None = None
         self._owed, self._on_nodes, self._alike, self._free_steps = 0.0, False, 0, 0
 
-        self.cloud = Cloud(view.low + view.width / 2, np.ones(1))
         if experiment.start == "random":
-            self.cloud = scattered(self.cloud, 3 * self._points, view.width)
+            self.cloud = scattered(Cloud(view.middle, np.ones(1)), 3 * self._points, view.width)
         else:
             self.cloud = Cloud(np.array(experiment.start)[:, None], np.ones(1))
         low = np.minimum(view.low, self.cloud.points.min(axis=1, keepdims=True))
         high = np.maximum(view.high, self.cloud.points.max(axis=1, keepdims=True))
-        self._limit = box(low - reach * view.width, high + reach * view.width)
+        self._limit = View.between(low - reach * view.width, high + reach * view.width)
         self.off_grid = OffGrid(view)
         self.slipped = 0.0
         #: The side of the box that each point of `cloud` stands for.
@@ -147,8 +138,9 @@ class Density:
         low, high = points.min(axis=1, keepdims=True), points.max(axis=1, keepdims=True)
         room = 0.1 * (high - low) + 2 * math.sqrt(self._owed)
         limit, old = self._limit, self._lattice
-        inside = box(np.maximum(low - room, limit.low), np.minimum(high + room, limit.high))
+        low, high = np.maximum(low - room, limit.low), np.minimum(high + room, limit.high)
         finest = min(old.spacing, self._usual) if old else 1e-15 * np.abs(self._view.bounds).max()
+        inside = View.between(low, high)
         self._lattice = Lattice(inside, 1.3 * self._owed, self._cells, float(finest))
         self._slopes, self._transfer, self._alike = None, None, 0
         self.work += 10 * self._lattice.size
@@ -221,7 +213,8 @@ class Density:
         """Look after points that are off the grid."""
         if self.grain and (shaken or self._is_hushed(t + 1)):
             # A whole cell must not go one way at a ridge, with no more noise to even that out.
-            self.cloud = scattered(self.cloud, self._points, self.grain * (1 + self._probing))
+            side = 2 * self.grain if self._probing else self.grain
+            self.cloud = scattered(self.cloud, self._points, side)
             self.grain = self._free_steps = 0
         if shaken:
             self.cloud = Cloud(self._nudged(self.cloud.points, t), self.cloud.masses)

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.arrays import Floats, Ints, compass
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.history import BINS
-from sgdviz.simulation.outcomes import classify_roughly, miss, outcome_count
+from sgdviz.simulation.outcomes import MISSES, classify_roughly, miss, outcome_count
 from sgdviz.theory.temperature import sampling_covariance, sampling_variance, temperatures
 
 #: Cells along each side, by dimension: in the view, and in ever longer strides on each side of it.
@@ -90,11 +90,11 @@ class _Cells:
         self.is_lower_beyond = bool(floors[miss(landscape, "outside")] < landscape.depths[0])
         ties = np.where(landscape.is_global, landscape.depths[0], landscape.depths)
         self._depths = np.append(ties, np.maximum(floors[len(ties) :], -1e200))
-        self._missed = np.append(floors[: len(ties)] - landscape.depths, np.zeros(3))
-        nudges = np.hstack([np.eye(size), -np.eye(size)]) * landscape.view.width / self._inner
+        self._missed = np.append(floors[: len(ties)] - landscape.depths, np.zeros(len(MISSES)))
+        nudges = compass(size) * landscape.view.width / self._inner
         beside = landscape.cost.value(landscape.minima[:, None] + nudges[..., None])
         #: The lowest temperature at which each outcome's density still spans a few cells.
-        self._resolved = np.append(np.fmax.reduce(beside - landscape.depths), np.zeros(3))
+        self._resolved = np.append(np.fmax.reduce(beside - landscape.depths), np.zeros(len(MISSES)))
 
     def _weights(self, temperature: Floats | float) -> tuple[Floats, Floats]:
         weights = self.volumes * np.exp(-np.minimum(self._heights / temperature, 600))
@@ -158,7 +158,8 @@ def equilibrating(experiment: Experiment, steps: Ints) -> Job[Equilibrium]:
         local = np.maximum(base + factor * sampled, _COLDEST)
         masses = cells.uneven(local, slopes) if is_uneven else cells.gibbs(local[0])
         means.append(np.nansum(masses * local))
-        masses *= 1 if means[-1] < hottest else np.nan
+        if not means[-1] < hottest:
+            masses *= np.nan
         shares.append(np.bincount(cells.outcomes, masses, cells.count))
         spread.append(cells.spread(masses))
         yield index / len(kinds)

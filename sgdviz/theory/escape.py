@@ -10,7 +10,7 @@ from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, portion, remembered
 from sgdviz.common.wording import number
 from sgdviz.engine.loop import descend
-from sgdviz.engine.noise import injected_noise, normals
+from sgdviz.engine.noise import amplitude_for, injected_noise, normals
 from sgdviz.engine.optimizers import sgd
 from sgdviz.engine.recording import Recorder, record, spaced_steps
 from sgdviz.landscapes.landscape import Landscape
@@ -112,8 +112,10 @@ def _arrivals(landscape: Landscape, well: Well) -> Floats:
     """For each outcome, the cost below which a run has left; on a pass it may turn back."""
     floor, barrier = landscape.depths[well.minimum], well.barriers[0]
     drops = np.abs(floor + barrier - landscape.depths)
-    arrivals = np.append(np.maximum(landscape.depths + drops / 4, floor - barrier), [floor] * 3)
-    arrivals[well.minimum], arrivals[-1] = -np.inf, np.inf
+    arrivals = np.full(outcomes.outcome_count(landscape), floor)
+    arrivals[: len(drops)] = np.maximum(landscape.depths + drops / 4, floor - barrier)
+    arrivals[well.minimum] = -np.inf
+    arrivals[outcomes.miss(landscape, "diverged")] = np.inf
     return arrivals
 
 
@@ -122,7 +124,7 @@ def _escaping(
 ) -> Iterator[Floats]:
     """The loop for these runs. It notes the step at which each first escapes, and to where."""
     landscape = experiment.landscape
-    loudness = np.sqrt(2 * well.temperatures / experiment.rate)[runs % len(RATIOS)]
+    loudness = amplitude_for(well.temperatures, experiment.rate)[runs % len(RATIOS)]
     noises = injected_noise(
         lambda t: np.broadcast_to(loudness, (len(t), 1, len(runs))),
         normals(experiment.seed, runs, landscape.dimensions),

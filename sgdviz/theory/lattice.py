@@ -74,10 +74,6 @@ def _kernel(variance: float) -> Floats:
     return np.asarray(taps / taps.sum())
 
 
-def box(low: Floats, high: Floats) -> View:
-    return View(tuple(np.hstack([low, high]).ravel().tolist()))
-
-
 class Lattice:
     """Square cells over `inside`, where mass may be laid, and a rim round it for the blur."""
 
@@ -95,9 +91,8 @@ class Lattice:
 
     @functools.cached_property
     def nodes(self) -> Floats:
-        return np.asarray(
-            self._origin + self.spacing * np.indices(self.shape).reshape(-1, self.size)
-        )
+        indices = np.indices(self.shape).reshape(-1, self.size)
+        return np.asarray(self._origin + self.spacing * indices)
 
     def stencil(self, points: Floats) -> tuple[Ints, Floats]:
         """The nodes round each point and its quadratic B-spline weights, as (node, point)."""

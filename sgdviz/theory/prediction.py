@@ -4,15 +4,14 @@ The density is computed on ever finer grids, and an answer is given only once tw
 """
 
 import functools
-import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.arrays import Floats, Ints, compass, frame
 from sgdviz.common.errors import InputError
-from sgdviz.common.jobs import Job, finish, portion, remembered
+from sgdviz.common.jobs import Job, TimeSlice, finish, portion, remembered
 from sgdviz.engine.recording import spaced_steps
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation import outcomes
@@ -36,7 +35,6 @@ _LUCKY_AFTER = 0.015
 _MOST_DOUBT = 0.001
 #: In points moved. A step itself costs as much as moving `_STEP_WORK` of them.
 _MOST_WORK, _STEP_WORK = 8e8, 2000
-_BLOCK_SECONDS = 0.004
 _CLASSIFIED_AT_ONCE = 1024
 
 
@@ -53,10 +51,8 @@ class Prediction:
     @functools.cached_property
     def outcomes(self) -> "pd.DataFrame":
         """A row for each minimum in the view, then for other, outside and diverged."""
-        import pandas as pd  # Late, as the app's first picture does not need it.
-
         columns = outcomes.describe_outcomes(self.experiment.landscape)
-        return pd.DataFrame(columns | {"share": self.shares[-1]})
+        return frame(columns | {"share": self.shares[-1]})
 
     @property
     def success(self) -> float:
@@ -68,7 +64,7 @@ class Prediction:
 
 
 def _obstacle(experiment: Experiment) -> InputError | None:
-    if experiment.optimizer != "sgd":
+    if not experiment.is_plain_sgd:
         return InputError(
             "optimizer",
             "There is no prediction for an optimiser that remembers earlier steps; "
@@ -88,18 +84,17 @@ def _obstacle(experiment: Experiment) -> InputError | None:
 def _widest_cell(landscape: Landscape) -> float:
     """Two grids that both miss a well would agree, so cells must fit inside the deepest wells."""
     size = landscape.dimensions
-    distances = (
-        float(landscape.view.width.min()) / (BINS if size == 1 else 20) / 1.3 ** np.arange(40)
-    )
-    ways = np.hstack([np.eye(size), -np.eye(size)])[:, :, None, None]
-    probes = landscape.minima[:, None, :8, None] + ways * distances[::-1]
+    widest = float(landscape.view.width.min()) / (BINS if size == 1 else 20)
+    distances = (widest / 1.3 ** np.arange(40))[::-1]
+    ways = compass(size)[:, :, None, None]
+    probes = landscape.minima[:, None, :8, None] + ways * distances
     walls = np.nan_to_num((landscape.cost.gradient(probes) * ways).sum(axis=0))
     # A wall ends where its slope has fallen well below the steepest so far.
     steepest = np.maximum.accumulate(walls, axis=-1)
-    matters = steepest * distances[::-1] > 1e-6 * landscape.relief
+    matters = steepest * distances > 1e-6 * landscape.relief
     matters &= steepest > walls[..., :1]  # A cusp is steepest at its tip, and has no width.
     ended = (matters & (walls < 0.5 * steepest)).any(axis=(0, 1))
-    return float(distances[::-1][ended.argmax()] / 2 if ended.any() else distances[0])
+    return float(distances[ended.argmax()] / 2 if ended.any() else widest)
 
 
 def _spread(landscape: Landscape, cloud: Cloud, grain: float) -> Floats:
@@ -110,9 +105,8 @@ def _spread(landscape: Landscape, cloud: Cloud, grain: float) -> Floats:
     first = np.floor(left)
     kept = cloud.masses * np.minimum((first + 1 - left) / width, 1)
     bins = first.astype(np.intp) + 2
-    spread = np.bincount(bins, kept, BINS + 4) + np.bincount(
-        bins + 1, cloud.masses - kept, BINS + 4
-    )
+    passed_on = np.bincount(bins + 1, cloud.masses - kept, BINS + 4)
+    spread = np.bincount(bins, kept, BINS + 4) + passed_on
     return spread[2:-2].astype(float)
 
 
@@ -142,24 +136,24 @@ def _evolving(experiment: Experiment, density: "Density", work: float) -> Job[Pr
     landscape, steps = experiment.landscape, spaced_steps(experiment.steps, FRAMES)
     shares = np.zeros((len(steps), outcomes.outcome_count(landscape)))
     spread = np.zeros((len(steps), BINS))
-    pause = time.perf_counter() + _BLOCK_SECONDS
-    for frame, step in enumerate(steps.tolist()):
-        for t in range(steps[frame - 1] if frame else 0, step):
+    turn = TimeSlice()
+    for row, step in enumerate(steps.tolist()):
+        for t in range(steps[row - 1] if row else 0, step):
             density.step(t)
             density.work += _STEP_WORK
             if density.work >= work:
                 return None
-            if time.perf_counter() > pause:
+            if turn.is_over():
                 yield t / experiment.steps
-                pause = time.perf_counter() + _BLOCK_SECONDS
+                turn = TimeSlice()
         if density.off_grid.doubt > _MOST_DOUBT:
             return None
         exactly = step == experiment.steps or (step == 0 and experiment.start != "random")
         done = step / experiment.steps
         counting = _shares(landscape, density, density.grain, exactly)
-        shares[frame] = yield from portion(counting, done, done)
+        shares[row] = yield from portion(counting, done, done)
         if experiment.dimensions == 1:
-            spread[frame] = _spread(landscape, density.cloud, density.grain)
+            spread[row] = _spread(landscape, density.cloud, density.grain)
     return Prediction(experiment, steps, shares, spread)
 
 

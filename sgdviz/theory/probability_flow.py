@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.arrays import Floats, Ints, compass
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, remembered
 from sgdviz.engine.recording import Recorder, spaced_steps
@@ -20,6 +20,8 @@ MINIMUM, HILL = 0, 2
 
 @dataclass(frozen=True, eq=False)
 class Balls:
+    """Round regions of the landscape, in which runs are counted."""
+
     #: As (dimension, ball). A landscape with no maximum or saddle has no `HILL`.
     centres: Floats
     radius: float
@@ -64,7 +66,7 @@ def balls_of(experiment: Experiment) -> Balls:
     top = _nearest(hills, start) if hills.size else start
     bottom = _nearest(landscape.minima, top)
     if not hills.size and view.length(top - bottom)[0] < 0.2:
-        top = bottom + np.copysign(0.4 * view.width, view.from_unit(np.array(0.5)) - bottom)
+        top = bottom + np.copysign(0.4 * view.width, view.middle - bottom)
     radius = min(float(np.linalg.norm(top - bottom)) / 4.5, float(view.width.min()) / 10)
     names: tuple[str, ...] = ("minimum", "ordinary point")
     if hills.size:
@@ -74,15 +76,12 @@ def balls_of(experiment: Experiment) -> Balls:
 
 def drained(experiment: Experiment, balls: Balls, steps: Ints) -> Floats | None:
     """Qₜ at a rounded maximum from an even start: each step stretches lengths by 1 + ε·|C″|."""
-    if balls.names[-1] != "maximum" or (experiment.start, experiment.optimizer) != (
-        "random",
-        "sgd",
-    ):
+    if balls.names[-1] != "maximum" or experiment.start != "random" or not experiment.is_plain_sgd:
         return None
     landscape, radius = experiment.landscape, balls.radius
     centre = balls.centres[:, [HILL]]
     bends = landscape.eigenvalues(centre)[0]
-    rim = centre + radius * np.hstack([np.eye(len(bends)), -np.eye(len(bends))])
+    rim = centre + radius * compass(len(bends))
     # The law holds while the ball sees only the hill's own curvature, and no noise brings runs in.
     outwards = -((rim - centre) * landscape.cost.gradient(rim)).sum() / (2 * radius**2)
     is_rounded = (bends < 0).all() and abs(outwards / bends.sum() + 1) < 0.15

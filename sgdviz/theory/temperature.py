@@ -4,6 +4,7 @@ import numpy as np
 
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.errors import InputError
+from sgdviz.engine.noise import temperature
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.history import History
 from sgdviz.simulation.outcomes import classify_roughly
@@ -42,7 +43,7 @@ def temperatures(experiment: Experiment, steps: Ints, sampled: Floats | float = 
         raise InputError("rate", "At a rate of 0 there is no temperature; raise the rate.")
     t = last_applied(steps)
     noise = experiment.amplitudes(t) ** 2 + sampled
-    return np.asarray(experiment.rates(t) * noise / (2 * (1 - experiment.inertia)))
+    return temperature(experiment.rates(t), noise, experiment.inertia)
 
 
 def thermometer(history: History) -> tuple[Floats, Floats]:

@@ -62,10 +62,8 @@ class Decay:
         """Whether the error is still on its way down at the end, or has all but vanished."""
         curve, steps = self.mean if self.exact is None else self.exact, self.steps
         # Averages of several frames, so that a few runs' jitter does not decide.
-        earlier, late = (
-            curve[steps <= steps[-1] / 4][-8:].mean(),
-            curve[steps > steps[-1] / 2].mean(),
-        )
+        earlier = curve[steps <= steps[-1] / 4][-8:].mean()
+        late = curve[steps > steps[-1] / 2].mean()
         return bool(late < 0.95 * earlier or late <= 1e-12 * curve[0])
 
 
@@ -100,7 +98,8 @@ def decaying(experiment: Experiment, options: Convergence) -> Job[Decay]:
     margin = Z95 * np.sqrt(np.maximum(squares - shift**2, 0) / max(total - 1, 1))
 
     exact = law = None
-    if minimum is not None and experiment.inertia == 0 and (bowl := as_bowl(experiment, minimum)):
+    bowl = None if minimum is None or not experiment.is_plain_sgd else as_bowl(experiment, minimum)
+    if bowl:
         moments = yield from portion(second_moments(experiment, bowl, steps), 0.95, 1)
         weights = bowl.curvatures**2 if target is None else np.ones_like(bowl.curvatures)
         exact, law = moments @ weights, late_law(experiment, bowl, weights, steps, moments)
@@ -113,7 +112,7 @@ def point_of_no_return(experiment: Experiment, side: int) -> Job[float]:
     `side` is −1 for left of the lowest minimum and 1 for right. NaN where there is no such start.
     """
     landscape, rates = experiment.landscape, experiment.rates()[:_EDGE_STEPS]
-    safe, lost = float(landscape.minima[0, 0]), experiment.view[side > 0]
+    safe, lost = float(landscape.minima[0, 0]), experiment.view[1 if side > 0 else 0]
     for attempt in range(3):
         tried, last = np.linspace(lost, safe, 257), Recorder(np.array([len(rates)]))
         quiet = [None] * len(rates)

@@ -42,7 +42,7 @@ def _rule_checks(experiment: Experiment) -> list[Check]:
     def exact(name: str, statement: str, holds: bool, why: str) -> Check:
         return Check(name, statement, _BOTH, "holds" if holds else "fails", why)
 
-    tail, plain = experiment.rate_tail, experiment.inertia == 0
+    tail, plain = experiment.rate_tail, experiment.is_plain_sgd
     ending = squares = "The rate does not fall to zero."
     if not (experiment.rate or tail.scale):
         ending = squares = "The rate is 0."
@@ -89,7 +89,9 @@ class _Examiner:
 
     def _outgrows(self, bound: Field, what: str) -> _Flaw:
         witness = self.probes.growth(lambda at: self._power(at) / bound(at))
-        witness = witness and Witness(witness.point, self._power(witness.point[:, None])[0])
+        if witness is None:
+            return None
+        witness = Witness(witness.point, self._power(witness.point[:, None])[0])
         return self._found(witness, f"E‖H‖² is {{value}} at {{at}}, and keeps outgrowing {what}.")
 
     def _rival(self) -> Witness | None:
@@ -124,11 +126,13 @@ class _Examiner:
         if self.cost.dimensions == 1 and (level := self.landscape.critical_points.saddles).size:
             return self._found(Witness(level[:, 0]), "The slope vanishes at {at} too.")
         fading = probes.growth(lambda at: 1 / outward(at), close_up=False)
-        fading = fading and Witness(fading.point, 1 / fading.value)
+        if fading is None:
+            return None
+        fading = Witness(fading.point, 1 / fading.value)
         return self._found(fading, "At {at}, (w − w*)·∇C is only {value}, and fades further out.")
 
     def gentle(self) -> _Flaw:
-        middle = (self.view.low + self.view.width / 2)[:, 0]
+        middle = self.view.middle[:, 0]
         return self._outgrows(
             lambda at: self.width**2 + np.square(at.T - middle).T.sum(axis=0), "‖w − w*‖²"
         )
@@ -175,13 +179,14 @@ class _Examiner:
             return np.asarray(1 + np.maximum(below, 0) / (unit * self.landscape.relief or 1))
 
         # Close up, a fine unit would take a cusp for a pole. Far out, it shows the faintest slope.
-        return self.probes.growth(lambda at: depth(at, 1)) or self.probes.growth(
-            lambda at: depth(at, 1e-3), close_up=False
-        )
+        steep = self.probes.growth(lambda at: depth(at, 1))
+        return steep or self.probes.growth(lambda at: depth(at, 1e-3), close_up=False)
 
     def bounded_below(self) -> _Flaw:
         low = self._endless_fall
-        low = low and Witness(low.point, self.cost.value(low.point[:, None])[0])
+        if low is None:
+            return None
+        low = Witness(low.point, self.cost.value(low.point[:, None])[0])
         return self._found(low, "The cost is {value} at {at}, and keeps falling.")
 
 
@@ -189,15 +194,11 @@ class _Examiner:
 def _examining(landscape: Landscape, batch: int) -> Job[list[Check]]:
     """`batch` is 0 where each step sees all the examples."""
     examiner, checks = _Examiner(landscape, batch), list[Check]()
+    widest = WIDER[-1]
     searched = f"out to {number(examiner.probes.reach, 1)} widths of the view"
     tests = [
         (examiner.differentiable, "C is differentiable", 1, "No gap, jump or kink was found."),
-        (
-            examiner.one_minimum,
-            "One minimum, w*",
-            1,
-            f"No other in {WIDER[-1]} widths of the view.",
-        ),
+        (examiner.one_minimum, "One minimum, w*", 1, f"No other in {widest} widths of the view."),
         (examiner.points_away, "∇C points away from w*", 1, f"It does wherever tried, {searched}."),
         (examiner.gentle, "E‖H‖² < A + B‖w − w*‖²", 1, f"The ratio levels off, {searched}."),
         (examiner.bounded_below, "C is bounded below", 2, f"It stops falling, {searched}."),

@@ -47,7 +47,7 @@ def _spread(values: Floats) -> Floats:
 def _roughest(field: Field, view: View) -> Floats:
     """Closes in on the largest fourth difference of (component, …), which only a flaw keeps."""
     size, width = 4096 if len(view.low) == 1 else 128, view.width
-    centre: Floats = view.low + width / 2
+    centre: Floats = view.middle
     while (width / view.width).max() > NEAREST / 10:
         steps = np.linspace(-0.5, 0.5, size)
         nodes = np.stack(np.meshgrid(*(centre + width * steps)))
@@ -55,9 +55,8 @@ def _roughest(field: Field, view: View) -> Floats:
         inner = (slice(None), *[slice(2, -2)] * len(centre))
         rough = np.zeros_like(values)
         for axis in range(1, values.ndim):
-            rough += np.abs(
-                np.roll(np.diff(values, 4, axis, append=np.take(values, range(4), axis)), 2, axis)
-            )
+            fourth = np.diff(values, 4, axis, append=np.take(values, range(4), axis))
+            rough += np.abs(np.roll(fourth, 2, axis))
         centre = _largest(nodes[inner], rough[inner].sum(axis=0)).point[:, None]
         width, size = width * 8 / size, 48
     return centre
@@ -72,8 +71,7 @@ class Probes:
         size = cost.dimensions
         self.grid = view.grid(4097 if size == 1 else 65).reshape(size, -1)
 
-        middle = view.low + view.width / 2
-        far = self._bands(middle, 0.1, FARTHEST).reshape(size, -1)
+        far = self._bands(view.middle, 0.1, FARTHEST).reshape(size, -1)
         tried = np.hstack([self.grid, far])
         broken = np.flatnonzero(~np.isfinite(cost.value(tried)))
         #: A point where the cost has no value, for a reason other than the size of its numbers.
@@ -84,8 +82,8 @@ class Probes:
             self.undefined = Witness(first[:, 0])
         elif broken.size:
             # Half way, so that the square of the slope can be computed too.
-            self.reach = max(float(view.length(first - middle)[0]) / 2.5, 0.2)
-        self.outwards = self._bands(middle, 0.1, self.reach)
+            self.reach = max(float(view.length(first - view.middle)[0]) / 2.5, 0.2)
+        self.outwards = self._bands(view.middle, 0.1, self.reach)
         if size == 2:
             valleys = valley_floors(cost, view, np.geomspace(0.1, self.reach, _BANDS * _RINGS))
             self.outwards = np.concatenate([self.outwards, valleys.reshape(2, _BANDS, -1)], axis=2)
@@ -115,13 +113,12 @@ class Probes:
     def _suspects(self) -> list[Floats]:
         """A few of the formula's breaks, wherever they lie, that deserve a close look."""
         cost, view = self.cost, self.view
-        middle = view.low + view.width / 2
-        starts = self._bands(middle, 0.01, self.reach, _TWIST).reshape(cost.dimensions, -1)
+        starts = self._bands(view.middle, 0.01, self.reach, _TWIST).reshape(cost.dimensions, -1)
         starts = starts[:, :: 1 if cost.dimensions == 1 else 11]
         nearest, torn = [], []
         for marker in markers(cost)[:_MOST_MARKERS]:
             points = breaks_near(cost, marker, view, starts)
-            distances = view.length(points - middle)
+            distances = view.length(points - view.middle)
             points = points[:, np.argsort(distances)[: np.sum(distances <= self.reach)]]
             if points.size:
                 nearest.append(points[:, :1])
@@ -154,7 +151,7 @@ class Probes:
     def growth(self, field: Field, close_up: bool = True) -> Witness | None:
         """Where a positive quantity seems to have no bound: it sets records to the last band."""
         usual = np.quantile(np.nan_to_num(field(self.grid)), 0.5, method="lower")
-        for bands in [*self.inwards * close_up, self.outwards]:
+        for bands in [*self.inwards, self.outwards] if close_up else [self.outwards]:
             values = field(bands)
             records = np.fmax.accumulate(np.fmax(np.fmax.reduce(values, -1), usual))
             # Cut short by overflow, the bands lie too close for slow growth to mean anything.

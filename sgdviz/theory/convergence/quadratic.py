@@ -40,14 +40,15 @@ def as_bowl(experiment: Experiment, minimum: Floats) -> Bowl | None:
     grid = view.grid(4097 if cost.dimensions == 1 else 65).reshape(cost.dimensions, -1) - minimum
     offsets = np.hstack([np.zeros_like(minimum), grid, 30 * grid[:, ::8], 1000 * grid[:, ::8]])
     points = minimum + offsets
-    slopes = (
-        cost.example_gradients(points) if experiment.is_sampled else cost.gradient(points)[None]
-    )
+    if experiment.is_sampled:
+        slopes = cost.example_gradients(points)
+    else:
+        slopes = cost.gradient(points)[None]
     linear, own = hessian @ offsets, slopes[..., :1]
     slack = 1e-9 * (np.abs(linear).max(axis=0) + curvatures[-1] * view.width.max())
     if not (curvatures[0] > 0 and (np.abs(slopes - own - linear) <= slack).all()):
         return None
-    spread, middle = np.zeros(cost.dimensions), view.low + view.width / 2
+    spread, middle = np.zeros(cost.dimensions), view.middle
     if experiment.start == "random":
         spread = np.square(ways.T) @ np.square(view.width[:, 0]) / 12
     else:
@@ -69,7 +70,8 @@ def second_moments(experiment: Experiment, bowl: Bowl, at: Ints) -> Job[Floats]:
             added = (rates**2 * (noise + bowl.sampling[axis])).tolist()
             m, history = latest[axis], []
             for keep, add in zip(kept, added, strict=True):
-                history.append(m := keep * m + add)
+                m = keep * m + add
+                history.append(m)
             latest[axis] = m
             moments[due, axis] = np.take(history, at[due] - first - 1)
         yield first / experiment.steps

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from sgdviz.common.arrays import Floats
+from sgdviz.common.arrays import Floats, compass
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.landscapes.survey import survey
 
@@ -27,15 +27,13 @@ def other_minimum(landscape: Landscape) -> Floats | None:
     if len(landscape.depths) > 1:
         return landscape.minima[:, 1]
     view, size = landscape.view, landscape.dimensions
-    pushed = landscape.minima + 0.01 * view.width * np.hstack([np.eye(size), -np.eye(size)])
+    pushed = landscape.minima + 0.01 * view.width * compass(size)
     rests = landscape.resting_place(pushed, np.zeros(2 * size, int))
     away = view.length(rests - landscape.minima)
     if away.max() > _APART:
         return rests[:, away.argmax()]
     for times in WIDER:
-        margin = (times - 1) / 2 * view.width
-        bounds = np.hstack([view.low - margin, view.high + margin]).ravel().tolist()
-        found = survey(landscape.cost, tuple(bounds)).minima
+        found = survey(landscape.cost, view.widened((times - 1) / 2).bounds).minima
         away = view.length(found - landscape.minima)
         if (others := np.flatnonzero(away > _APART * times)).size:
             return found[:, others[away[others].argmin()]]

@@ -15,7 +15,7 @@ def valley_floors(cost: Cost, view: View, radii: Floats) -> Floats:
 
     The radii are in widths of the view. A point is NaN where its cost is lost in rounding.
     """
-    middle, width = (view.low + view.width / 2)[..., None, None], view.width[..., None, None]
+    middle, width = view.middle[..., None, None], view.width[..., None, None]
 
     def on_rings(angles: Floats) -> Floats:
         """From (ring, valley, try)."""

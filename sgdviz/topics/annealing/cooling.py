@@ -15,6 +15,7 @@ from sgdviz.drawing.layers import Layer
 from sgdviz.drawing.palette import COLOURS, MUTED
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import LegendEntry, Panel, Scene, Table
+from sgdviz.engine.noise import temperature
 from sgdviz.engine.schedules import COOLINGS
 from sgdviz.simulation import explain
 from sgdviz.simulation.experiment import Experiment
@@ -40,8 +41,9 @@ def _heat_panel(histories: list[History]) -> Panel:
 
 def _promise(experiment: Experiment) -> str:
     """What the critical depth says of logarithmic cooling without end."""
-    depth, scale = critical_depth(experiment.landscape), experiment.rate * experiment.beta**2 / 2
-    is_plain = (experiment.optimizer, experiment.schedule) == ("sgd", "constant")
+    depth = critical_depth(experiment.landscape)
+    scale = float(temperature(experiment.rate, experiment.beta**2))
+    is_plain = experiment.is_plain_sgd and experiment.schedule == "constant"
     if not (is_plain and depth > 1e-3 * experiment.landscape.relief) or experiment.is_sampled:
         return ""
     if scale >= depth:
@@ -62,9 +64,8 @@ def report(experiment: Experiment) -> Job[Report]:
     layers: list[Layer] = []
     for index, (name, colour) in enumerate(zip(COOLINGS, _COLOURS, strict=True)):
         done = (index + 1) / 2
-        history = yield from portion(
-            keeping_history(experiment.replace(noise=name)), index / 2, done
-        )
+        job = keeping_history(experiment.replace(noise=name))
+        history = yield from portion(job, index / 2, done)
         equilibrium, _ = yield from portion(panels.equilibrium_or_reason(history), done, done)
         histories.append(history)
         reached = panels.in_global(history, history.counts / experiment.runs)
@@ -75,7 +76,8 @@ def report(experiment: Experiment) -> Job[Report]:
     fast, slow = (history.result for history in histories)
     key, steps = Key(fast.landscape, fast.counts + slow.counts), histories[0].steps
     legend = [LegendEntry(name, colour) for name, colour in zip(COOLINGS, _COLOURS, strict=True)]
-    legend += [LegendEntry("equilibrium", MUTED, "┅")] * (len(layers) > len(histories))
+    if len(layers) > len(histories):
+        legend.append(LegendEntry("equilibrium", MUTED, "┅"))
     y = axes.share_axis(title="")
     grounds = [
         panels.runs_panel(history, key, name=name, title=f"{kind.label} cooling")
@@ -90,19 +92,13 @@ def report(experiment: Experiment) -> Job[Report]:
         reason = "Logarithmic cooling is so slow that its runs are still hot. "
     if equilibrium and not equilibrium.is_lower_beyond and not slow.count("diverged"):
         reason += _promise(experiment)
-    facts = {
-        name: explain.facts(history.result)
-        for name, history in zip(COOLINGS, histories, strict=True)
-    }
+    facts = {"exponential": explain.facts(fast), "logarithmic": explain.facts(slow)}
     shown = ("success", "settled", "outside", "diverged")
     rows = [
         [COOLINGS[n].label, *(percent(own[k], True) for k in shown)] for n, own in facts.items()
     ]
     header = ["Cooling", "In a global basin", "At rest", "Beyond the view", "Diverged"]
-    fates = {
-        f"{history.experiment.noise} cooling": explain.fates(history.result)
-        for history in histories
-    }
+    fates = {"exponential cooling": explain.fates(fast), "logarithmic cooling": explain.fates(slow)}
     laws = [r"c_t = \beta\,e^{-\alpha t}", r"\text{or}\;\; c_t = \beta/\sqrt{\log(e + \alpha t)}"]
     return Report(
         scene=Scene(columns=[grounds, charts], clock=steps),

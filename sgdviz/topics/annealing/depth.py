@@ -30,7 +30,7 @@ def _upset(history: History, key: Key) -> tuple[int, int] | None:
     leads = counts - counts[:, None]
     is_deeper = depths[:, None] < depths - landscape.tolerance(depths)
     # Wider than one comparison needs, as every pair is tried.
-    margins = 1.5 * Z95 * np.sqrt(counts + counts[:, None]) * history.experiment.is_random
+    margins = 1.5 * Z95 * np.sqrt(counts + counts[:, None]) if history.experiment.is_random else 0
     upsets = np.where(is_deeper & (leads > margins), leads, 0)
     deep, shallow = divmod(int(upsets.argmax()), len(named))
     return (named[deep], named[shallow]) if upsets.max() > 0 else None

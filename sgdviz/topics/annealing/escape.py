@@ -17,6 +17,7 @@ from sgdviz.drawing.palette import COLOURS, INK, MUTED
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import LegendEntry, Panel, Scene, Table
 from sgdviz.drawing.terrain import terrain_of
+from sgdviz.engine.noise import amplitude_for
 from sgdviz.engine.rule import OWN_KNOBS
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.outcomes import outcome_count
@@ -83,7 +84,7 @@ def _law_panel(escapes: Escapes, rate: float, margins: Floats) -> Panel:
 
 def _table(escapes: Escapes, rate: float, law: Floats) -> Table:
     heat = escapes.well.temperatures
-    values = zip(heat, RATIOS, np.sqrt(2 * heat / rate), escapes.means, law, strict=True)
+    values = zip(heat, RATIOS, amplitude_for(heat, rate), escapes.means, law, strict=True)
     rows = [
         [*(number(value, otherwise="too few to time") for value in row), f"{count:,}"]
         for row, count in zip(values, escapes.counts, strict=True)
@@ -112,7 +113,8 @@ def _verdict(escapes: Escapes, law: Floats) -> tuple[str, str]:
             f"Kramers' law is out by up to {number(worst, 2)} times here. It assumes a small rate, "
             "and a well and a pass shaped like parabolas."
         )
-    return f"Leaving {name} took {hot}" + f", and {cold}" * (timed.size > 1) + ".", reason
+    times = f"{hot}, and {cold}" if timed.size > 1 else hot
+    return f"Leaving {name} took {times}.", reason
 
 
 def report(experiment: Experiment) -> Job[Report]:
@@ -133,7 +135,9 @@ def report(experiment: Experiment) -> Job[Report]:
         tables={"Escape times": _table(escapes, rate, law)},
         facts={
             "barrier": well.barriers[0],
-            **{"hot_steps": escapes.means[0], "cold_steps": escapes.means[-1]},
-            **{"hot_kramers": law[0], "cold_kramers": law[-1]},
+            "hot_steps": escapes.means[0],
+            "cold_steps": escapes.means[-1],
+            "hot_kramers": law[0],
+            "cold_kramers": law[-1],
         },
     ).led_by(cause_of(Fates(runs=experiment.runs, diverged=escapes.diverged)))

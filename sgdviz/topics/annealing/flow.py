@@ -6,7 +6,7 @@ import numpy as np
 
 from sgdviz.common.arrays import Floats
 from sgdviz.common.jobs import Job, portion
-from sgdviz.common.wording import number, percent, point
+from sgdviz.common.wording import listed, number, percent, point
 from sgdviz.drawing import axes, overlays
 from sgdviz.drawing.equations import experiment_latex
 from sgdviz.drawing.layers import Arrows, Curve, Dots, Layer
@@ -87,7 +87,7 @@ def _sentence(flow: Flow) -> str:
         f"from {first[ball]} to {last[ball]} at the {name}"
         for ball, name in enumerate(flow.balls.names)
     ]
-    return f"The share of runs went {', '.join(changes[:-1])} and {changes[-1]}."
+    return f"The share of runs went {listed(changes)}."
 
 
 def _table(flow: Flow, width: float) -> Table:

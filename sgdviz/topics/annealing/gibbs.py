@@ -129,11 +129,8 @@ def report(experiment: Experiment) -> Job[Report]:
         facts |= {"temperature": heat[-1], "overlap": overlaps[-1], "gibbs_success": expected}
         if overlaps[-1] >= 0:
             name = "equilibrium" if equilibrium.is_uneven else "Gibbs"
-            when = (
-                f"At T = {number(heat[-1], 2)}"
-                if heat[-1] > 1e-6 * heat[0]
-                else "Now that it is cold,"
-            )
+            is_warm = heat[-1] > 1e-6 * heat[0]
+            when = f"At T = {number(heat[-1], 2)}" if is_warm else "Now that it is cold,"
             sentence = (
                 f"{when} the runs overlap the {name} density by {percent(round(overlaps[-1], 2))}: "
                 f"{percent(history.result.success)} are in a global basin, where it puts "

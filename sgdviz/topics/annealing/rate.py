@@ -93,15 +93,13 @@ def report(experiment: Experiment) -> Job[Report]:
         _charts(history, expected, measured),
     ]
     sentence, reason = _verdict(history, measured, close)
+    facts = explain.facts(history.result)
+    facts["first_temperature"], facts["temperature"] = expected[0], expected[-1]
+    facts["measured_temperature"] = measured[-1]
     return Report(
         scene=Scene(columns=columns, widths=(1.15, 1), clock=history.steps),
         sentence=sentence,
         reason=reason,
         equations=experiment_latex(experiment),
-        facts=explain.facts(history.result)
-        | {
-            "first_temperature": expected[0],
-            "temperature": expected[-1],
-            "measured_temperature": measured[-1],
-        },
+        facts=facts,
     ).led_by(explain.cause(history.result))

@@ -24,15 +24,15 @@ def _by_kind(history: History) -> Ints:
 
 
 class Tally:
-    """Each variant's (frame, outcome) counts: by minimum, or by kind where there is no one key."""
+    """Each variant's (frame, outcome) counts: by minimum, or by kind where they share no `key`."""
 
     def __init__(self, histories: Sequence[History], key: Key | None) -> None:
-        self.names = (
-            [key.label(group) for group in key.groups] if key else ["global", "local", *MISSES]
-        )
-        self.counts = [
-            key.gather(history.counts) if key else _by_kind(history) for history in histories
-        ]
+        if key:
+            self.names = [key.label(group) for group in key.groups]
+            self.counts = [key.gather(history.counts) for history in histories]
+        else:
+            self.names = ["global", "local", *MISSES]
+            self.counts = [_by_kind(history) for history in histories]
 
     def table(self, labels: Sequence[str]) -> Table:
         columns = [
@@ -72,7 +72,7 @@ def judgement(labels: Sequence[str], results: Sequence[Result]) -> tuple[str, st
     if gap > margin:
         return (
             f"More runs reach a global minimum with {winner} than with {rival}: {shares}.",
-            "The difference is larger than sampling error." * (margin > 0),
+            "The difference is larger than sampling error." if margin > 0 else "",
         )
     if gap:
         return (

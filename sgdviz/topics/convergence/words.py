@@ -103,7 +103,7 @@ def _why_settled(decay: Decay) -> str:
 def reason(decay: Decay, checks: Sequence[Check]) -> str:
     """For runs that no common cause explains."""
     result = decay.result
-    are_astray = result.count("other") > len(result.final) / 2
+    are_in_no_basin = result.count("other") > len(result.final) / 2
     if decay.law:
         return decay.law.why
     if checklist.covers_any(checks):
@@ -112,10 +112,10 @@ def reason(decay: Decay, checks: Sequence[Check]) -> str:
                 "The error has stopped falling, or not begun to. Either the long run starts later "
                 "than this, or a hypothesis fails where the probes did not look."
             )
-        if are_astray:
+        if are_in_no_basin:
             return "But most runs are in no minimum's basin: ∇C is 0 on a saddle or a plateau too."
         return "The promise is for the long run, and says nothing of how long that takes."
-    if are_astray and (fall := _endless_fall(checks)):
+    if are_in_no_basin and (fall := _endless_fall(checks)):
         return fall
     if never := _why_never_quiet(result.experiment):
         return never
@@ -123,6 +123,6 @@ def reason(decay: Decay, checks: Sequence[Check]) -> str:
         return f"A few restless runs hold the mean up: the median is {number(decay.median[-1])}."
     if (restless := 1 - result.settled.mean()) > 0.1:
         who = f"{percent(restless)} of runs are" if len(result.final) > 1 else "The run is"
-        why = explain.summary(result)[1] if are_astray else _why_restless(decay)
+        why = explain.summary(result)[1] if are_in_no_basin else _why_restless(decay)
         return f"{who} not at rest in a minimum. {why}".strip()
     return _why_settled(decay)

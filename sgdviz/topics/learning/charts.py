@@ -9,6 +9,7 @@ from sgdviz.common.arrays import Flags, Floats, Ints
 from sgdviz.common.intervals import wilson
 from sgdviz.common.wording import number, percent
 from sgdviz.drawing import axes
+from sgdviz.drawing.histogram import category_axis
 from sgdviz.drawing.layers import Bars, Layer
 from sgdviz.drawing.palette import COLOURS, GREY, INK
 from sgdviz.drawing.scene import LegendEntry, Panel
@@ -101,12 +102,7 @@ def success_bars(title: str, hits: Mapping[str, Flags], ids: Sequence[str]) -> P
     counts = np.array([each.sum() for each in hits.values()])
     runs, x = len(next(iter(hits.values()))), np.arange(len(hits))
     low, high = wilson(counts, runs)
-    ticks: axes.Axis = {
-        "tickvals": x.tolist(),
-        "ticktext": list(hits),
-        "showgrid": False,
-        "tickangle": 0,
-    }
+    across = category_axis(list(hits), range=[-0.5, len(x) - 0.5], tickangle=0)
     shares = counts / runs
     bars = Bars(
         x=1.0 * x,
@@ -122,7 +118,7 @@ def success_bars(title: str, hits: Mapping[str, Flags], ids: Sequence[str]) -> P
         name="success",
         title=title,
         summary=", ".join(f"{n} {percent(s)}" for n, s in zip(hits, shares, strict=True)),
-        layout=axes.layout(axes.axis("", (-0.5, len(x) - 0.5), **ticks), axes.share_axis()),
+        layout=axes.layout(across, axes.share_axis()),
         layers=[bars],
         legend=[LegendEntry("95% interval", INK, "│")],
     )

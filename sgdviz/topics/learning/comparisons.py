@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from sgdviz.common.arrays import Ints
 from sgdviz.drawing.scene import Panel, Scene
 from sgdviz.engine.recording import spaced_steps
 from sgdviz.learning.studies import Course
@@ -23,9 +24,12 @@ def work_panel(courses: Courses, colours: Sequence[str]) -> Panel:
     return charts.curves("Cost for the work done", quantity_of(courses), series, charts.WORK)
 
 
+def work_clock(courses: Courses) -> Ints:
+    return spaced_steps(max(course.work for course in courses.values()), 150)
+
+
 def work_scene(columns: list[list[Panel]], courses: Courses) -> Scene:
-    clock = spaced_steps(max(course.work for course in courses.values()), 150)
-    return Scene(columns=columns, clock=clock, unit="example gradient", seconds=10)
+    return Scene(columns=columns, clock=work_clock(courses), unit="example gradient", seconds=10)
 
 
 def endings(courses: Courses) -> dict[str, Columns]:

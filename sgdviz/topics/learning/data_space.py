@@ -47,20 +47,17 @@ class DataSpace:
         self.model, self.examples = trained.model, trained.examples.sample(_DOTS)
         self.at, self.path, self.current = trained.steps, watched.path.T, current
         count = len(self.model.titles if isinstance(self.model, KMeans) else self.examples.classes)
-        first = 2 * isinstance(self.model, KMeans)  # A cluster must not pass for a class.
+        first = 2 if isinstance(self.model, KMeans) else 0  # A cluster must not pass for a class.
         self.colours = [COLOURS[(first + n) % len(COLOURS)] for n in range(count or 1)]
         self.size = 7 if self.examples.rows <= 16 else 3.4 if self.examples.rows <= 150 else 2.6
 
     def drawing(self, title: str = "", name: str = "data") -> Job[Panel]:
         model, examples = self.model, self.examples
         is_prototypes = isinstance(model, Prototypes)
+        drawable = 2 if examples.classes else 1  # A number to predict takes up one of the axes.
         if model.inputs == 1 and not (examples.classes or is_prototypes):
             parts = self._fit()
-        elif (
-            model.inputs > 2 - (not examples.classes)
-            and len(model.outputs) == 1
-            and not is_prototypes
-        ):
+        elif model.inputs > drawable and len(model.outputs) == 1 and not is_prototypes:
             parts = self._outputs()
         else:
             parts = yield from self._plane()
@@ -115,18 +112,13 @@ class DataSpace:
         layers: list[Layer] = [self._dots(x, outputs)]
         if self.current is not None and not examples.classes:
             ahead = model.scores(self.path, self.current[:, :-1].transpose(1, 2, 0))[0].T
-            layers.append(
-                self._rings(*(examples.in_units(v, -1) for v in (self.current[:, -1], ahead)))
-            )
+            wanted = examples.in_units(self.current[:, -1], -1)
+            layers.append(self._rings(wanted, examples.in_units(ahead, -1)))
         else:
             self.current = None
         layout = axes.layout(across, axes.axis("output", span))
-        return {
-            "title": "Each example's output",
-            "layout": layout,
-            "data": [guide],
-            "layers": layers,
-        }
+        title = "Each example's output"
+        return {"title": title, "layout": layout, "data": [guide], "layers": layers}
 
     def _place(self, points: Floats) -> dict[str, Any]:
         """(…, feature, item) on the axes. With one feature, items are spread out upwards."""
@@ -140,9 +132,8 @@ class DataSpace:
         is_smooth = isinstance(self.model, Network) and len(self.model.outputs) == 1
         shades, lines = [], []
         for w in self.path.T:
-            scores = self.model.scores(w[:, None], grid[: self.model.inputs]).reshape(
-                -1, _GRID, _GRID
-            )
+            scores = self.model.scores(w[:, None], grid[: self.model.inputs])
+            scores = scores.reshape(-1, _GRID, _GRID)
             if len(scores) == 1 and not isinstance(self.model, KMeans):
                 scores = np.concatenate([-scores, scores])
             shade = 127.5 * (1 + scores[1].clip(-1, 1)) if is_smooth else scores.argmax(axis=0)
@@ -181,7 +172,9 @@ class DataSpace:
     def _plane(self) -> Job[dict[str, Any]]:
         model, examples = self.model, self.examples
         place = self._place(examples.inputs)
-        spans = [_span(values) for values in examples.inputs[:2]] + [(0, 1)] * (model.inputs == 1)
+        spans = [_span(values) for values in examples.inputs[:2]]
+        if model.inputs == 1:
+            spans.append((0, 1))
         extent = [end for values in place.values() for end in _span(values)]
         layers, legend = [], []
         if model.inputs <= 2:
@@ -194,18 +187,13 @@ class DataSpace:
             legend.append(LegendEntry("wrong", INK, "•"))
         if isinstance(model, Prototypes):
             layers += self._prototypes(model)
-            legend.append(
-                LegendEntry("prototype" if isinstance(model, LVQ2) else "centroid", INK, "◆")
-            )
+            name = "prototype" if isinstance(model, LVQ2) else "centroid"
+            legend.append(LegendEntry(name, INK, "◆"))
         if self.current is not None:
             layers.append(self._rings(**self._place(self.current)))
         names = (*examples.features, "")
         across = axes.axis(names[0], extent[:2], showgrid=False)
         up = axes.axis(names[1], extent[2:], showgrid=False, visible=model.inputs > 1)
         title = "Data" if model.inputs <= 2 else f"Data (2 of {model.inputs} features)"
-        return {
-            "title": title,
-            "layout": axes.layout(across, up),
-            "layers": layers,
-            "legend": legend,
-        }
+        layout = axes.layout(across, up)
+        return {"title": title, "layout": layout, "layers": layers, "legend": legend}

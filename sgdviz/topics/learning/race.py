@@ -17,7 +17,6 @@ from sgdviz.topics.learning.training_report import (
     common_cause,
     measured,
     median_heading,
-    trainings_of,
 )
 from sgdviz.topics.learning.weight_space import WeightSpace
 
@@ -85,7 +84,7 @@ def race(
         reason=_REASONS[options.view](courses) if all_have_ends else "",
         tables={"Methods": _table(courses)},
         facts={f"cost_{n}": course.end for n, course in enumerate(courses.values(), 1)},
-        trainings=trainings_of(courses),
+        trainings={name: course.trained.training for name, course in courses.items()},
         endings=comparisons.endings(courses),
         shown=shown,
         run=run,

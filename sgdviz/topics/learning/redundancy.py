@@ -96,7 +96,7 @@ def redundancy(variants: studies.Variants, examples: Examples) -> Job[TrainingRe
     facts: dict[str, float] = {}
     for name, (stochastic, once, *more) in needs.items():
         facts |= {f"stochastic_{name}": stochastic, f"once_{name}": once}
-        facts[f"total_{name}"] = [once, *more][-1]
+        facts[f"total_{name}"] = more[-1] if more else once
     columns = [[_work_panel(courses, colours)], [_needs_panel(copies, needs)]]
     sentence, reason = _words(courses)
     return TrainingReport(

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from sgdviz.common.arrays import Floats
 from sgdviz.common.causes import Cause, cause_among
-from sgdviz.common.wording import number, percent
+from sgdviz.common.wording import number
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import Table
 from sgdviz.learning.model import Weights
 from sgdviz.learning.replay import Watched
 from sgdviz.learning.settings import Training
-from sgdviz.learning.studies import Course, Variants
+from sgdviz.learning.studies import Course
 from sgdviz.learning.train import Trained
 from sgdviz.topics.learning import words
 
@@ -44,22 +44,14 @@ class TrainingReport(Report):
 
 def how_it_ended(watched: Watched, who: str) -> str:
     """A sentence on a run that the visitor chose."""
-    cost, error_rates = watched.trained.costs[watched.run], watched.trained.error_rates
-    if np.isnan(cost):
+    if np.isnan(watched.trained.costs[watched.run]):
         return f"Shown is {who}, which diverged."
-    ending = f"ends at a cost of {number(cost)}"
-    if error_rates is not None:
-        ending += f", with {percent(error_rates[watched.run], True)} of the examples wrong"
-    return f"Shown is {who}, which {ending}."
+    return f"Shown is {who}, which {words.ending(watched.trained, watched.run)}."
 
 
 def measured(value: float) -> str:
     """Only divergence leaves a run with no cost or size."""
     return number(value, otherwise="diverged")
-
-
-def trainings_of(courses: Mapping[str, Course]) -> Variants:
-    return {name: course.trained.training for name, course in courses.items()}
 
 
 def common_cause(courses: Mapping[str, Course]) -> Cause | None:

@@ -1,6 +1,7 @@
 """The cost over two weights, with paths and single-example gradients on it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,8 +9,9 @@ from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.jobs import Job, portion
 from sgdviz.drawing import axes
 from sgdviz.drawing.layers import Arrows, Dots, Layer, Marks, Paths
-from sgdviz.drawing.palette import COLOURS, CONTOUR, HIGH, INK, LOW, MUTED
+from sgdviz.drawing.palette import COLOURS, INK, MUTED
 from sgdviz.drawing.scene import LegendEntry, Panel
+from sgdviz.drawing.terrain import contours
 from sgdviz.learning.prototypes import Prototypes
 from sgdviz.learning.replay import Watched
 from sgdviz.learning.studies import CURVE_ROWS
@@ -66,36 +68,25 @@ class WeightSpace:
         frames = []
         for frame, w in enumerate(self.path):
             mean = -model.gradient(w[:, None], whole[:inputs, :, None], whole[inputs:, :, None])
-            ahead = (
-                np.zeros(2) if current is None else self._downhill(w, current[frame]).mean(axis=1)
-            )
+            ahead = np.zeros(2)
+            if current is not None:
+                ahead = self._downhill(w, current[frame]).mean(axis=1)
             arrows = np.column_stack([self._downhill(w, shown), ahead, mean[self.pair]])
             frames.append(arrows * 0.55 * self._half[0] / (np.hypot(*arrows).max() or 1))
             yield 1
         dx, dy = np.stack(frames, axis=1)
         x, y = (np.broadcast_to(self.path[:, [n]], dx.shape) for n in self.pair)
-        styles = [
-            (slice(-2), MUTED, 0.9, 0.5),
-            (slice(-2, -1), INK, 1.8, 1),
-            (slice(-1, None), COLOURS[5], 3, 1),
+
+        def drawn(part: slice, colour: str, **style: Any) -> Layer:
+            moves = {"x": x[:, part], "y": y[:, part], "dx": dx[:, part], "dy": dy[:, part]}
+            return Arrows(at=self.trained.steps, colours=[colour], **moves | style)
+
+        layers = [
+            drawn(slice(-2), MUTED, width=0.9, opacity=0.5),
+            drawn(slice(-2, -1), INK, width=1.8, opacity=1),
+            drawn(slice(-1, None), COLOURS[5], width=3, opacity=1),
         ]
-        layers: list[Layer] = [
-            Arrows(
-                x=x[:, part],
-                y=y[:, part],
-                dx=dx[:, part],
-                dy=dy[:, part],
-                at=self.trained.steps,
-                colours=[colour],
-                width=width,
-                opacity=opacity,
-            )
-            for part, colour, width, opacity in styles
-        ]
-        legend = [
-            LegendEntry("examples", MUTED, "→"),
-            LegendEntry("mean", COLOURS[5], "→"),
-        ]
+        legend = [LegendEntry("examples", MUTED, "→"), LegendEntry("mean", COLOURS[5], "→")]
         if current is not None:
             legend.append(LegendEntry("next", INK, "→"))
         return layers, legend
@@ -106,17 +97,7 @@ class WeightSpace:
         w[self.pair] = np.reshape(np.meshgrid(x, y), (2, -1))
         costs = yield from portion(costing(self.model, self.trained.examples.sample(1000), w), 1, 1)
         above = costs.reshape(_GRID, _GRID) - np.fmin.reduce(costs)
-        contour = {
-            **{
-                "type": "contour",
-                "x": x,
-                "y": y,
-                "z": np.sqrt(above / (np.fmax.reduce(above, None) or 1)),
-            },
-            "contours": {"start": 0.5 / _LEVELS, "end": 1, "size": 1 / _LEVELS},
-            "line": {"color": CONTOUR, "width": 0.5},
-            **{"colorscale": [[0, LOW], [1, HIGH]], "showscale": False, "hoverinfo": "skip"},
-        }
+        heights = np.sqrt(above / (np.fmax.reduce(above, None) or 1))
         names = [self.model.names[n] for n in self.pair]
         scaled = " (standardised)" if (self.trained.examples.scale != 1).any() else ""
         across, up = (
@@ -132,7 +113,7 @@ class WeightSpace:
             title="Weights" if count == 2 else f"Slice: 2 of {count} weights",
             summary=f"The path over the cost, against {names[0]} and {names[1]}; darker is lower.",
             layout=axes.layout(across, up),
-            data=[contour],
+            data=[contours(x, y, heights, _LEVELS)],
             layers=[*layers, start],
             legend=legend,
         )

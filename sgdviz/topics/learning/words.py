@@ -1,7 +1,5 @@
 """A training's result as sentences, tables, equations and facts."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from sgdviz.common.causes import cause_of, told
@@ -20,17 +18,13 @@ NEAR = 0.05
 _MOST_NAMES = 8
 
 
-def near_best(trained: Trained) -> float:
-    return float(np.mean(trained.costs <= (1 + NEAR) * trained.cost + 1e-9))
-
-
 def facts(trained: Trained) -> dict[str, float]:
     found = {
         "rows": float(trained.examples.rows),
         "dropped": float(trained.examples.dropped),
         "cost": trained.cost,
         "median_cost": float(np.sort(trained.costs)[len(trained.costs) // 2]),
-        "near_best": near_best(trained),
+        "near_best": float(np.mean(trained.costs <= (1 + NEAR) * trained.cost + 1e-9)),
         "diverged": float(np.isnan(trained.costs).mean()),
     }
     if trained.error_rates is not None:
@@ -82,23 +76,22 @@ def _on_the_optimum(trained: Trained) -> str:
     return "It may not have reached the optimum."
 
 
+def ending(trained: Trained, run: int) -> str:
+    cost = f"ends at a cost of {number(trained.costs[run])}"
+    if trained.error_rates is None:
+        return cost
+    return f"{cost}, with {percent(trained.error_rates[run], True)} of the examples wrong"
+
+
 def what_happened(trained: Trained) -> tuple[str, str]:
     """A sentence, and the reason for it."""
     cause, runs = cause_of(trained.fates), trained.training.runs
     if cause and cause.is_decisive:
         return told(cause, "")
     who = f"The best of {runs:,} runs" if runs > 1 else "The one run"
-    sentence = f"{who} ends at a cost of {number(trained.cost)}"
-    if trained.error_rate is not None:
-        sentence += f", with {percent(trained.error_rate, True)} of the examples wrong"
-    sentence, reason = told(cause, f"{sentence}.", _on_the_other_runs(trained))
+    sentence = f"{who} {ending(trained, trained.best)}."
+    sentence, reason = told(cause, sentence, _on_the_other_runs(trained))
     return sentence, f"{_on_the_optimum(trained)} {reason}".strip()
-
-
-def _some(phrases: Sequence[str]) -> str:
-    if len(phrases) <= _MOST_NAMES:
-        return listed(phrases)
-    return listed([*phrases[: _MOST_NAMES - 1], f"{len(phrases) - _MOST_NAMES + 1} more"])
 
 
 def rows_used(examples: Examples) -> str:
@@ -106,13 +99,13 @@ def rows_used(examples: Examples) -> str:
     rows = f"{count_of(examples.rows, 'row')} used"
     if examples.dropped:
         rows += f"; {examples.dropped:,} left out for a missing value"
-    features = _some([quoted(name) for name in examples.features])
+    features = listed(map(quoted, examples.features), _MOST_NAMES)
     sentences = [f"The label is {quoted(examples.label)}."] if examples.label else []
     subject = "features are" if len(examples.features) > 1 else "feature is"
     sentences += [f"The {subject} {features}.", f"{rows}."]
     if examples.left_out:
         reasons = [f"{quoted(name)} {reason}" for name, reason in examples.left_out]
-        sentences.append(f"Columns left out: {_some(reasons)}.")
+        sentences.append(f"Columns left out: {listed(reasons, _MOST_NAMES)}.")
     return " ".join([*sentences, *examples.notes])
 
 
@@ -133,7 +126,8 @@ def equations(training: Training, examples: Examples) -> list[str]:
     if training.model == "logistic" and len(examples.classes) > 2:
         own[1] = r"w_c \leftarrow w_c + \varepsilon\,([y = c] - P(c \mid x))\,x"
     if training.model in NETWORKS:
-        own[1] = own[1] if examples.classes else own[1].replace("o = f", "o = ")
+        if not examples.classes:
+            own[1] = own[1].replace("o = f", "o = ")
         linear_term = f" + {training.twist:g}\\,a" if training.twist else ""
         own.append(rf"f(a) = \tanh a{linear_term}")
     return [*own, *rule(training)]

@@ -6,18 +6,18 @@ import numpy as np
 
 from sgdviz.common.arrays import Flags, Floats
 from sgdviz.common.causes import cause_among
-from sgdviz.common.intervals import difference, wilson
+from sgdviz.common.intervals import difference
 from sgdviz.common.jobs import Job
-from sgdviz.common.wording import count_of, interval, number, percent
+from sgdviz.common.wording import count_of, number, percent
+from sgdviz.drawing.histogram import interval_text
 from sgdviz.drawing.palette import COLOURS
 from sgdviz.drawing.scene import Scene, Table
-from sgdviz.engine.recording import spaced_steps
 from sgdviz.learning.replay import Watched
 from sgdviz.learning.settings import Training
 from sgdviz.learning.studies import median
 from sgdviz.learning.train import Trained
 from sgdviz.topics.learning import charts
-from sgdviz.topics.learning.comparisons import Courses
+from sgdviz.topics.learning.comparisons import Courses, work_clock
 from sgdviz.topics.learning.options import METHODS, NetworkOptions
 from sgdviz.topics.learning.training_report import (
     Columns,
@@ -50,7 +50,9 @@ def _automatic_goal(lowest: float, guessing: float) -> float:
 
 def _against(first: Flags, second: Flags) -> str:
     gap, margin = difference(second, first)
-    return "cannot be told from" if abs(gap) <= margin else "beats" if gap > 0 else "loses to"
+    if abs(gap) <= margin:
+        return "cannot be told from"
+    return "beats" if gap > 0 else "loses to"
 
 
 def _verdict(courses: Courses, hits: dict[str, Flags], labels: dict[str, str]) -> str:
@@ -76,8 +78,7 @@ def _mend(training: Training) -> str:
 
 
 def _row(label: str, costs: Floats, hits: Flags, work: int) -> list[str]:
-    low, high = wilson(hits.sum(), len(hits))
-    sureness = interval(float(low), float(high))
+    sureness = interval_text(int(hits.sum()), len(hits))
     return [label, percent(hits.mean()), sureness, measured(median(costs)), f"{work:,}"]
 
 
@@ -111,6 +112,8 @@ def methods(courses: Courses, watched: Watched, options: NetworkOptions) -> Job[
         {labels[name]: hits[name] for name in hits},
         list(hits),
     )
+    curves = charts.curves("Cost", "cost", series, charts.WORK)
+    clock = work_clock(courses)
     header = ["Method", "Success", "95% interval", "Median cost", "Example gradients a run"]
     rows = [
         _row(labels[name], costs[name], hits[name], course.work * best_of[name])
@@ -123,11 +126,7 @@ def methods(courses: Courses, watched: Watched, options: NetworkOptions) -> Job[
         reason = f"No run ends below {number(goal)}, and the lowest cost is {measured(lowest)}. "
         reason += _mend(training)
     return TrainingReport(
-        scene=Scene(
-            columns=[[picture], [bars, charts.curves("Cost", "cost", series, charts.WORK)]],
-            clock=spaced_steps(max(course.work for course in courses.values()), 150),
-            unit="example gradient",
-        ),
+        scene=Scene(columns=[[picture], [bars, curves]], clock=clock, unit="example gradient"),
         sentence=f"Success in {count_of(training.runs, 'run')}: {shares}.",
         reason=reason,
         tables={

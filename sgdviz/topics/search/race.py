@@ -44,20 +44,18 @@ def _staircase(race: Race, racer: str) -> Layer:
 def _verdict(race: Race, experiment: Experiment, seeds: int) -> tuple[str, str]:
     winner, *others = race.ranking
     if not race.arrivals(winner):
-        return (
-            f"No method found a global minimum in {race.budget:,} evaluations.",
-            "Raise the budget.",
-        )
+        sentence = f"No method found a global minimum in {race.budget:,} evaluations."
+        return sentence, "Raise the budget."
     sentence = (
         f"{RACERS[winner]} leads: it found a global minimum on {race.arrivals(winner):,} of "
         f"{seeds:,} seeds, spending {_whole(race.price(winner))} evaluations for each success."
     )
     close = [RACERS[name] for name in others if race.is_close(winner, name)]
-    notes = [f"Too close to call with so few seeds: {', '.join(close)}."] * bool(close)
+    notes = [f"Too close to call with so few seeds: {', '.join(close)}."] if close else []
     if winner == "descent-ascent" and race.times[winner].min() == race.times[winner].max():
         notes.append("That is one piece of luck: it begins at the same place on every seed.")
     rule = race.langevin
-    chosen = ", chosen here as the experiment has no noise" * (rule.beta != experiment.beta)
+    chosen = ", chosen here as the experiment has no noise" if rule.beta != experiment.beta else ""
     notes.append(
         f"Langevin search succeeded on {race.arrivals('langevin'):,}, with ε = "
         f"{number(rule.rate)}, β = {number(rule.beta)} and α = {number(rule.alpha)}{chosen}."

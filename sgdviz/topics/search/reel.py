@@ -43,10 +43,8 @@ class Reel:
         self.records: list[int] = []
         for k, minimum in enumerate(minima):
             best = minima[self.records[-1]] if self.records else None
-            if not best or (
-                minimum.sample.height < best.sample.height
-                and not found.walk.are_level(minimum, best)
-            ):
+            is_lower = best is None or minimum.sample.height < best.sample.height
+            if is_lower and not (best and found.walk.are_level(minimum, best)):
                 self.records.append(k)
 
     def best_by(self, spent: Ints) -> Floats:

@@ -69,13 +69,13 @@ def judgement(facts: dict[str, float]) -> str:
     return f"{tally}, {'but found a' if facts['found_global'] else 'and found no'} global one."
 
 
-def _with_rest(rows: list[list[str]], total: int, columns: int) -> list[list[str]]:
-    rest = [f"… and {total - len(rows):,} more", *[""] * (columns - 1)]
-    return rows + [rest] * (total > len(rows))
+def _with_rest(rows: list[list[str]], total: int) -> list[list[str]]:
+    return [*rows, [f"… and {total - len(rows):,} more"]] if total > len(rows) else rows
 
 
 def _table(header: list[str], rows: list[list[str]]) -> Table:
-    return Table(header, rows or [["none", *[""] * (len(header) - 1)]])
+    """Short rows are filled up with blank cells."""
+    return Table(header, [row + [""] * (len(header) - len(row)) for row in rows or [["none"]]])
 
 
 def found_table(found: Found, landscape: Landscape, numbers: Ints) -> Table:
@@ -85,17 +85,17 @@ def found_table(found: Found, landscape: Landscape, numbers: Ints) -> Table:
     rows = []
     for k in sorted(first | ({minima.index(found.best)} if found.best else set())):
         minimum = minima[k]
-        notes = {
-            "global ★": k + 1 in is_global,
-            "on the edge": minimum.on_edge,
-            "level floor": minimum.flat,
-            "in the cycle": minimum in found.walk.cycle,
-        }
-        note = ", ".join(text for text, holds in notes.items() if holds)
-        cells = [found.place(minimum), found.depth(minimum, 4), f"{minimum.evaluations:,}", note]
-        rows.append([str(k + 1), *cells])
+        notes = ["global ★"] if k + 1 in is_global else []
+        if minimum.on_edge:
+            notes.append("on the edge")
+        if minimum.flat:
+            notes.append("level floor")
+        if minimum in found.walk.cycle:
+            notes.append("in the cycle")
+        cells = [found.place(minimum), found.depth(minimum, 4), f"{minimum.evaluations:,}"]
+        rows.append([str(k + 1), *cells, ", ".join(notes)])
     header = ["Number", "Where", "Cost", "Evaluations so far", "Note"]
-    return _table(header, _with_rest(rows, len(minima), len(header)))
+    return _table(header, _with_rest(rows, len(minima)))
 
 
 def _hessian_test(bends: Floats, flat: float) -> list[str]:
@@ -105,10 +105,10 @@ def _hessian_test(bends: Floats, flat: float) -> list[str]:
     bends = np.where(np.abs(bends) <= max(flat, 1e-9 * np.abs(bends).max()), 0, bends)
     if not bends.all():
         verdict = "a zero cannot tell; judged by the cost around it"
+    elif bends.min() > 0:
+        verdict = "positive"
     else:
-        verdict = (
-            "positive" if bends.min() > 0 else "negative" if bends.max() < 0 else "mixed signs"
-        )
+        verdict = "negative" if bends.max() < 0 else "mixed signs"
     return [", ".join(number(bend) for bend in bends), verdict]
 
 
@@ -128,9 +128,9 @@ def critical_table(landscape: Landscape, numbers: Ints) -> Table:
         for k, bends in enumerate(landscape.eigenvalues(points) if total else ()):
             name, seen = kind, ""
             if kind == "minimum":
-                name = f"minimum {letter(k)}{' ★' * int(landscape.is_global[k])}"
+                name = f"minimum {letter(k)}{' ★' if landscape.is_global[k] else ''}"
                 seen = str(numbers[k] or "missed")
             test = _hessian_test(bends, 1e-4 * np.nan_to_num(nearby[k]))
             own.append([name, point(points[:, k], width.min()), number(costs[k], 4), *test, seen])
-        rows += _with_rest(own, total, len(header))
+        rows += _with_rest(own, total)
     return _table(header, rows)

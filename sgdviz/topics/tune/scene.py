@@ -88,8 +88,11 @@ def _heat(
         "hoverongaps": True,
         # The scale runs on past the values, so that the darkest cells keep some colour.
         "colorscale": [[0, GRID], [0.6, colour], [1, INK]],
-        **{"zmin": span[0], "zmax": span[0] + 1.18 * (span[1] - span[0])},
-        **{"xgap": 1, "ygap": 1, "colorbar": bar | ticks},
+        "zmin": span[0],
+        "zmax": span[0] + 1.18 * (span[1] - span[0]),
+        "xgap": 1,
+        "ygap": 1,
+        "colorbar": bar | ticks,
     }
     layout = axes.layout(_cell_axis(grid.x), _cell_axis(grid.y))
     return {"data": [trace], "layout": layout, "click": "Click a cell to open it in Explore"}
@@ -164,18 +167,13 @@ def tune_scene(
         _marks(fresh_steps, fresh["success"], "star", 4.5, rival.colour),
     ]
     along = axes.axis("steps until half the runs rest", span, log=True)
+    tallest = max([top, *own["success"], *fresh["success"]])
+    up = axes.axis("chance", (-0.04 * top, 1.08 * tallest), **shares)
     trade = Panel(
         name="frontier",
         title="The trade-off",
         summary=f"{count_of(len(edge), 'cell')} cannot be beaten on both chance and steps.",
-        layout=axes.layout(
-            along | {"tickvals": ticks, "ticktext": labels},
-            axes.axis(
-                "chance",
-                (-0.04 * top, 1.08 * max([top, *own["success"], *fresh["success"]])),
-                **shares,
-            ),
-        ),
+        layout=axes.layout(along | {"tickvals": ticks, "ticktext": labels}, up),
         layers=layers,
         legend=[
             LegendEntry("a cell", COLOURS[0], "●"),

@@ -69,9 +69,8 @@ def _in_brief(score: np.void) -> str:
 def verdict(found: Findings) -> str:
     on_fresh_seed = f"Of {count_of(found.own.experiment.runs, 'run')} on a fresh seed"
     if best := found.recommended:
-        return (
-            f"Best: {where(found.grid, best.cell)}. {on_fresh_seed}, {_outcome(best.trial.score)}."
-        )
+        cell = where(found.grid, best.cell)
+        return f"Best: {cell}. {on_fresh_seed}, {_outcome(best.trial.score)}."
     if found.own.score["success"]:
         keep = "Nothing was found that beats your own settings."
         return f"{keep} {on_fresh_seed}, {_outcome(found.own.score)}."
@@ -87,9 +86,8 @@ def comparison(found: Findings) -> str:
         return f"On the same seed, your own settings give {_in_brief(found.own.score)}."
     if best := found.confirmed:
         cell, score = where(found.grid, best.cell), best.trial.score
-        doubt = (
-            " So small a lead may be luck." if score["success"] > found.own.score["success"] else ""
-        )
+        leads = score["success"] > found.own.score["success"]
+        doubt = " So small a lead may be luck." if leads else ""
         return f"On the same seed, the map's best cell, {cell}, gives {_in_brief(score)}.{doubt}"
     return ""
 
@@ -132,7 +130,7 @@ def common_cause(found: Findings) -> Cause | None:
     on_map = map_fates(found.grid, found.scores)
     if found.confirmed and not on_map.stalled:
         cause = cause_among(rivals)
-        return cause and cause._replace(is_decisive=False)
+        return cause._replace(is_decisive=False) if cause else None
     cause = cause_among(rivals | {"the map's settings": on_map})
     return cause_of(on_map) if cause and cause.is_decisive else cause
 
