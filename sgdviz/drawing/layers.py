@@ -213,7 +213,7 @@ class Image(Layer):
 
     def traces(self) -> list[Trace]:
         values = self.values[-1] if self.values.ndim == 3 else self.values
-        colours = list(self.colours) * (2 if len(self.colours) == 1 else 1)
+        colours = self.colours if len(self.colours) > 1 else [*self.colours, *self.colours]
         x = np.linspace(self.extent[0], self.extent[1], values.shape[1] + 1)
         y = np.linspace(self.extent[2], self.extent[3], values.shape[0] + 1)
         z = values if self.ramp else np.where(values < len(self.colours), values, np.nan)

@@ -1,6 +1,7 @@
 """The update rule's settings, which searching a landscape and learning from data have in common."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from pydantic import create_model
@@ -76,6 +77,20 @@ class Rule(_OwnSettings):
     def values(self) -> dict[str, Any]:
         # An optimiser's or a schedule's own settings read best after the ones that all share.
         return dict(sorted(super().values().items(), key=lambda item: item[0] in OWN_KNOBS))
+
+    @property
+    def lasts_the_run(self) -> bool:
+        """Whether the rate follows a cosine that ends at the last step."""
+        return self.schedule == "cosine" and self.values()["period"] == self.steps
+
+    def edited(self, texts: Mapping[str, str]) -> Self:
+        """A cosine goes on lasting the run, and restarts get a period in which they do restart."""
+        rule = super().edited(texts)
+        is_new = rule.schedule != self.schedule
+        if "period" in texts or not rule.applies("period") or not (is_new or self.lasts_the_run):
+            return rule
+        is_cosine = rule.schedule == "cosine"
+        return rule.replace(period=rule.steps if is_cosine else min(max(rule.steps // 4, 1), 100))
 
     def own_values(self, kind: OptimizerKind | ScheduleKind) -> dict[str, Any]:
         return {name: getattr(self, name) for name in kind.knobs}

@@ -19,11 +19,12 @@ def _crossings(scores: Floats) -> Floats:
 def boundary(scores: Floats) -> Floats:
     """For scores as (class, y, x): (x or y, point) in cells, with NaN between strokes."""
     rows, columns = np.indices(scores.shape[1:])
+    # A point is held as x + iy, so that one NaN blanks it and one sort puts the blanks last.
     corners = np.asarray(columns + 1j * rows)
     across = corners[:, :-1] + _crossings(scores)
     upward = corners[:-1] + 1j * _crossings(scores.swapaxes(1, 2)).T
     edges = np.stack([across[:-1], across[1:], upward[:, :-1], upward[:, 1:]], -1).reshape(-1, 4)
-    edges = np.sort(edges[~np.isnan(edges).all(axis=1)])  # NaN goes last.
+    edges = np.sort(edges[~np.isnan(edges).all(axis=1)])
     gap = np.full(len(edges), np.nan)
     # Most cells hold one stroke. Where three or four edges are crossed, the strokes meet inside.
     forks = edges[~np.isnan(edges[:, 2])]

@@ -153,7 +153,8 @@ def _push_test(walk: Walk, found: Minimum, ring: list[Sample]) -> Steps[Minimum 
     moves = len(walk.trail)
     # A descent can stall on a crease just short of its lowest point, so short pushes are tried too.
     for push in (_PUSH * size * side * flattest for size in (1, 0.1) for side in (1, -1)):
-        rest = yield from go_down(walk, (yield walk.clip(here.point + push)), Phase.DESCENT)
+        pushed = yield walk.clip(here.point + push)
+        rest = yield from go_down(walk, pushed, Phase.DESCENT)
         if rest.height < here.height - slack:
             return rest
         if abs(rest.point - here.point) > max(_PUSH / 3, found.reach):

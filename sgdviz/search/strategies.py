@@ -100,7 +100,8 @@ def with_random_nudges(walk: Walk, random: Random) -> Steps[None]:
 
 def multistart(walk: Walk, start: complex, random: Random) -> Steps[None]:
     while _has_hope(walk):
-        yield from descent(walk, (yield from _jump(walk, start)))
+        here = yield from _jump(walk, start)
+        yield from descent(walk, here)
         start = _anywhere(walk, random)
 
 
@@ -118,7 +119,7 @@ def _tunnel(walk: Walk, lowest: Sequence[Minimum], direction: complex) -> Steps[
         for pole in poles:
             offset = sample.point - pole or 1e-12
             height -= 2 * POLE_STRENGTH * math.log(abs(offset))
-            slope -= 2 * POLE_STRENGTH / offset.conjugate()
+            slope -= 2 * POLE_STRENGTH / offset.conjugate()  # 1/z̄ is z/|z|².
         return height, slope
 
     def is_through(sample: Sample) -> bool:

@@ -6,10 +6,7 @@ from sgdviz.drawing.palette import ALARM, COLOURS, GREY
 from sgdviz.drawing.scene import Table
 from sgdviz.theory.convergence.hypotheses import Check
 
-_SIGNS = {
-    verdict: sign.replace(" ", "\N{NBSP}")
-    for verdict, sign in dict(holds="✓ yes", seems="✓ seems", fails="✗ no", unknown="?").items()
-}
+_SIGNS = {"holds": "✓\xa0yes", "seems": "✓\xa0seems", "fails": "✗\xa0no", "unknown": "?"}
 _COLOURS = {"holds": COLOURS[2], "seems": COLOURS[2], "fails": ALARM, "unknown": GREY}
 _PROMISES = {1: "w → w*", 2: "∇C → 0"}
 

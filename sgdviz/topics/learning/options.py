@@ -83,4 +83,6 @@ class NetworkOptions(_Options):
     )
 
     def applies(self, name: str) -> bool:
-        return name in ("view", "run") or (name == "cure") == (self.view == "saturation")
+        if name in ("view", "run"):
+            return True
+        return self.view == ("saturation" if name == "cure" else "methods")

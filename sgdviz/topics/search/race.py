@@ -23,9 +23,8 @@ from sgdviz.simulation.experiment import Experiment
 if TYPE_CHECKING:
     import pandas as pd
 
-_COLOURS = dict(
-    zip(RACERS, (*(COLOURS[k] for k in (1, 3, 0, 2)), INK, COLOURS[6], MUTED), strict=True)
-)
+_IN_ORDER = (COLOURS[1], COLOURS[3], COLOURS[0], COLOURS[2], INK, COLOURS[6], MUTED)
+_COLOURS = dict(zip(RACERS, _IN_ORDER, strict=True))
 
 
 def _whole(value: float, otherwise: str = "no success") -> str:

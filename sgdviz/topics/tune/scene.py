@@ -57,10 +57,11 @@ def _cell_marks(grid: Grid, cells: Ints, symbol: str, size: float, colour: str =
 def _own_place(grid: Grid, experiment: Experiment) -> Floats:
     """Where the experiment's own settings lie on the map, as (2, 1); or (2, 0) if off it."""
     values = experiment.flat_values()
-    owns = (math.nan if values[s.key] == "random" else values[s.key] for s in (grid.x, grid.y))
-    place = np.array(
-        [s.place(np.ravel(own)) for s, own in zip((grid.x, grid.y), owns, strict=True)]
-    )
+    places = []
+    for side in (grid.x, grid.y):
+        own = values[side.key]
+        places.append(side.place(np.ravel(math.nan if own == "random" else own)))
+    place = np.array(places)
     return place[:, np.isfinite(place).all(axis=0)]
 
 
