@@ -21,7 +21,7 @@ from sgdviz.search.walk import Phase
 from sgdviz.settings.base import joint_link
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.topics.search import tables as search_tables
-from sgdviz.topics.search.reel import PHASE_COLOURS, Reel
+from sgdviz.topics.search.drawn_walk import PHASE_COLOURS, DrawnWalk
 
 _DOING = ("Descending", "Ascending", "Tunneling", "Nudging", "Starting")
 _BEST = COLOURS[2]
@@ -40,25 +40,25 @@ _RULES = {
 }
 
 
-def _walk_layers(found: Found, reel: Reel, terrain: Terrain) -> list[Layer]:
+def _walk_layers(found: Found, drawn: DrawnWalk, terrain: Terrain) -> list[Layer]:
     walk = found.walk
-    x, y = reel.positions[0], reel.heights if walk.on_line else reel.positions[1]
-    tunnels, busy = found.search.method == "tunneling", reel.moves > 600 and not found.crosses
+    x, y = drawn.positions[0], drawn.heights if walk.on_line else drawn.positions[1]
+    tunnels, busy = found.search.method == "tunneling", drawn.moves > 600 and not found.crosses
     if tunnels and walk.on_line:
         # A tunnel is drawn through the hill, level with the minimum that it leaves.
-        level = reel.best_by(reel.at)
-        y = np.where((reel.phases == Phase.DESCENT) | np.isnan(level), y, level)
+        level = drawn.best_by(drawn.at)
+        y = np.where((drawn.phases == Phase.DESCENT) | np.isnan(level), y, level)
     layers: list[Layer] = []
     if walk.cycle:
-        lap = slice(int(np.searchsorted(reel.at, walk.cycle_since, side="right")) - 1, None)
-        layers.append(reel.line(x, y, lap, colours=[ALARM], group=None, width=11, opacity=0.25))
+        lap = slice(int(np.searchsorted(drawn.at, walk.cycle_since, side="right")) - 1, None)
+        layers.append(drawn.line(x, y, lap, colours=[ALARM], group=None, width=11, opacity=0.25))
     width = 3.5 if walk.on_line and not tunnels else 1.3 if busy else 2.2
-    layers.append(reel.line(x, y, width=width, opacity=0.75 if busy else 1))
+    layers.append(drawn.line(x, y, width=width, opacity=0.75 if busy else 1))
     if stops := walk.stops[:_MOST_MARKS]:
         since = np.array([spent for spent, _ in stops])
         places = terrain.at(walk.positions([point for _, point in stops]))
         if tunnels and walk.on_line:
-            places["y"] = reel.best_by(since)
+            places["y"] = drawn.best_by(since)
         layers.append(
             Marks(
                 **places,
@@ -69,27 +69,27 @@ def _walk_layers(found: Found, reel: Reel, terrain: Terrain) -> list[Layer]:
             )
         )
     layers.append(Marks(x=x[:1], y=y[:1], symbols=["circle-open"], size=6))
-    walker: dict[str, Any] = {"x": x[:, None], "y": y[:, None], "group": reel.phases[:, None]}
+    walker: dict[str, Any] = {"x": x[:, None], "y": y[:, None], "group": drawn.phases[:, None]}
     layers.append(
-        Dots(**walker, at=reel.at, colours=PHASE_COLOURS, size=5, outline=True, glide=False)
+        Dots(**walker, at=drawn.at, colours=PHASE_COLOURS, size=5, outline=True, glide=False)
     )
     return layers
 
 
-def _minima_marks(reel: Reel, x: Floats, y: Floats) -> list[Layer]:
+def _minima_marks(drawn: DrawnWalk, x: Floats, y: Floats) -> list[Layer]:
     """Numbers in the order found, and a star that moves to each new best."""
-    if not reel.records:
+    if not drawn.records:
         return []
-    shown = list(dict.fromkeys([*reel.records[::-1], *range(min(len(x), _MOST_MARKS))]))
+    shown = list(dict.fromkeys([*drawn.records[::-1], *range(min(len(x), _MOST_MARKS))]))
     labels = [str(k + 1) for k in shown]
-    best = {"x": np.append(np.nan, x[reel.records]), "y": np.append(np.nan, y[reel.records])}
-    since = reel.since[shown]
+    best = {"x": np.append(np.nan, x[drawn.records]), "y": np.append(np.nan, y[drawn.records])}
+    since = drawn.since[shown]
     return [
         Marks(x=x[shown], y=y[shown], labels=labels, since=since, size=3.5, below=True),
         Marks(
             x=best["x"][:, None],
             y=best["y"][:, None],
-            at=np.append(0, reel.since[reel.records]),
+            at=np.append(0, drawn.since[drawn.records]),
             symbols=["star"],
             colours=[_BEST],
             size=3.8,
@@ -97,18 +97,18 @@ def _minima_marks(reel: Reel, x: Floats, y: Floats) -> list[Layer]:
     ]
 
 
-def _landscape_panel(found: Found, reel: Reel, terrain: Terrain, missed: Floats) -> Panel:
-    layers = _walk_layers(found, reel, terrain)
-    layers += _minima_marks(reel, **terrain.at(reel.minima))
+def _landscape_panel(found: Found, drawn: DrawnWalk, terrain: Terrain, missed: Floats) -> Panel:
+    layers = _walk_layers(found, drawn, terrain)
+    layers += _minima_marks(drawn, **terrain.at(drawn.minima))
     legend = [
         LegendEntry(phase.name.lower(), PHASE_COLOURS[phase])
         for phase in (Phase.DESCENT, Phase.ASCENT, Phase.TUNNEL)
-        if phase in reel.phases
+        if phase in drawn.phases
     ]
     if found.walk.stops and found.search.method == "tunneling":
         legend.append(LegendEntry("stall (a pole)", PHASE_COLOURS[Phase.TUNNEL], "✕"))
     legend += [LegendEntry("cycle", ALARM, "■")] * bool(found.walk.cycle)
-    legend += [LegendEntry("best so far", _BEST, "★")] * bool(reel.records)
+    legend += [LegendEntry("best so far", _BEST, "★")] * bool(drawn.records)
     if count := min(missed.shape[1], _MOST_MARKS):
         marks = terrain.at(missed[:, :count])
         marks["since"] = np.full(count, found.evaluations)
@@ -119,29 +119,29 @@ def _landscape_panel(found: Found, reel: Reel, terrain: Terrain, missed: Floats)
     return terrain.panel(layers, legend, title="The walk", summary=summary, click=click)
 
 
-def _cost_panel(found: Found, reel: Reel, terrain: Terrain) -> Panel:
+def _cost_panel(found: Found, drawn: DrawnWalk, terrain: Terrain) -> Panel:
     if isinstance(terrain, CurveTerrain):
         span = terrain.span
     else:
         # A climb into a steep corner must not flatten the differences between minima.
         ceiling = found.walk.lowest + (3 * terrain.landscape.relief or np.inf)
-        low, high = axes.padded_span(np.append(np.minimum(reel.heights, ceiling), reel.depths))
+        low, high = axes.padded_span(np.append(np.minimum(drawn.heights, ceiling), drawn.depths))
         span = (low - 0.06 * (high - low), high)
     room = span[1] - span[0]
-    heights = np.clip(reel.heights, span[0] - 10 * room, span[1] + 10 * room)
-    faint = reel.moves > 500
+    heights = np.clip(drawn.heights, span[0] - 10 * room, span[1] + 10 * room)
+    faint = drawn.moves > 500
     layers: list[Layer] = [
-        reel.line(reel.at * 1.0, heights, width=1.6 - 0.6 * faint, opacity=1 - 0.5 * faint)
+        drawn.line(drawn.at * 1.0, heights, width=1.6 - 0.6 * faint, opacity=1 - 0.5 * faint)
     ]
-    if reel.records:
-        at = reel.clock[reel.clock >= reel.since[0]]
-        best = reel.best_by(at)
+    if drawn.records:
+        at = drawn.clock[drawn.clock >= drawn.since[0]]
+        best = drawn.best_by(at)
         stairs: dict[str, Any] = {
             "x": np.repeat(at, 2)[1:] * 1.0,
             "y": np.repeat(best, 2)[:-1, None],
         }
         layers.append(Paths(**stairs, at=np.repeat(at, 2)[1:], colours=[_BEST], width=2.6))
-        layers += _minima_marks(reel, reel.since * 1.0, reel.depths)[:1]
+        layers += _minima_marks(drawn, drawn.since * 1.0, drawn.depths)[:1]
     return Panel(
         name="cost",
         title="Cost along the walk",
@@ -150,17 +150,17 @@ def _cost_panel(found: Found, reel: Reel, terrain: Terrain) -> Panel:
             axes.axis("evaluations", (0, 1.03 * found.evaluations)), axes.axis("cost", span)
         ),
         layers=layers,
-        legend=[LegendEntry("best minimum so far", _BEST)] * bool(reel.records),
+        legend=[LegendEntry("best minimum so far", _BEST)] * bool(drawn.records),
     )
 
 
-def _captions(found: Found, reel: Reel, clock: Ints) -> list[str]:
-    phases = reel.phases[np.searchsorted(reel.at, clock, side="right") - 1]
-    counts = np.searchsorted(reel.since, clock, side="right")
-    bests = np.searchsorted(reel.records, counts) - 1
+def _captions(found: Found, drawn: DrawnWalk, clock: Ints) -> list[str]:
+    phases = drawn.phases[np.searchsorted(drawn.at, clock, side="right") - 1]
+    counts = np.searchsorted(drawn.since, clock, side="right")
+    bests = np.searchsorted(drawn.records, counts) - 1
     tails = [
         f"; the best is number {k + 1}, at {found.depth(found.walk.minima[k])}"
-        for k in reel.records
+        for k in drawn.records
     ]
     doing = [f"{_DOING[phase]}. So far" for phase in phases[:-1]] + ["The end. In all"]
     return [
@@ -173,20 +173,20 @@ def searching(experiment: Experiment, search: Search) -> Job[Report]:
     found = yield from finding(experiment, search)
     landscape = experiment.landscape
     yield 1.0
-    terrain, reel = terrain_of(landscape), Reel(found)
+    terrain, drawn = terrain_of(landscape), DrawnWalk(found)
     numbers = search_tables.numbers_given(found, landscape)
     yield 1.0
-    clock = reel.clock[np.unique(np.linspace(0, len(reel.clock) - 1, 1500).astype(int))]
+    clock = drawn.clock[np.unique(np.linspace(0, len(drawn.clock) - 1, 1500).astype(int))]
     scene = Scene(
         columns=[
-            [_landscape_panel(found, reel, terrain, landscape.minima[:, numbers == 0])],
-            [_cost_panel(found, reel, terrain)],
+            [_landscape_panel(found, drawn, terrain, landscape.minima[:, numbers == 0])],
+            [_cost_panel(found, drawn, terrain)],
         ],
         widths=(1.6, 1) if found.walk.on_line else (1.3, 1),
         clock=clock,
         unit="evaluation",
-        captions=_captions(found, reel, clock),
-        seconds=float(np.clip(reel.moves / 40, 5, 20)),
+        captions=_captions(found, drawn, clock),
+        seconds=float(np.clip(drawn.moves / 40, 5, 20)),
         shows=joint_link(experiment, search),
     )
     yield 1.0

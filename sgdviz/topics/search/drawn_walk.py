@@ -15,7 +15,7 @@ PHASE_COLOURS = (COLOURS[0], COLOURS[1], COLOURS[3], MUTED, GREY)
 _MOST_MOVES = 4000
 
 
-class Reel:
+class DrawnWalk:
     """A walk's moves as arrays. A long walk keeps every change of phase, and some moves between."""
 
     def __init__(self, found: Found) -> None:
