@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test quick lint bench
 
 run: .venv/has-app
 	$(BIN)/sgdviz
@@ -9,10 +9,14 @@ run: .venv/has-app
 test: .venv/has-test
 	$(BIN)/pytest -n 2 --dist loadfile
 
-lint: .venv/has-test .venv/has-lint
+quick: .venv/has-test
+	$(BIN)/pytest -n 2 --ignore tests/browser
+
+lint: .venv/has-test .venv/has-lint node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent lint
 
 bench: .venv/has-test .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
@@ -26,4 +30,8 @@ $(BIN)/python:
 
 .venv/has-%: pyproject.toml requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
+
+node_modules: package.json
+	npm install --silent --no-audit --no-fund
 	touch $@

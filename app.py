@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from sgdviz.ui.server import APP_OPTIONS, run_shell
+from sgdviz.hosts.streamlit.server import APP_OPTIONS, run_shell
 
 app = st.App(run_shell, **APP_OPTIONS)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import Row, ratio_row
-from sgdviz.ui.navigation import PAGES
+from sgdviz.hosts.streamlit.navigation import PAGES
 from tests.browser.driving import Server, Visitor, free_port, launched_browser
 
 # From the key's press until the frame after the picture's text has changed.

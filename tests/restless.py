@@ -13,11 +13,12 @@ from sgdviz import InputError
 from sgdviz.common.jobs import finish
 from sgdviz.drawing.display import Show
 from sgdviz.formulas.functions import FUNCTIONS
+from sgdviz.interface.page import reporting
 from sgdviz.landscapes.catalogue import CATALOGUE
-from sgdviz.lessons.setups import Setup, reporting
 from sgdviz.settings import links
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.topics.explore.report import exploring
+from sgdviz.topics.registry import PAGES
 from sgdviz.web.packing import pack_scene
 
 EXTREMES = ["0", "1", "2", "-1", "0.5", "1e-300", "1e-9", "30", "1e6", "1e12", "1e99", "nan", ""]
@@ -108,7 +109,7 @@ def check_page(chance):
     pairs = links.read(_SMALL[page])
     if "cost" in pairs:
         pairs["cost"] = chance.choice([chance.choice(list(CATALOGUE)), odd_formula(chance, 2)])
-    setup = Setup.from_pairs(page, links.read(_SMALL[page]))
+    setup = PAGES[page].read(links.read(_SMALL[page]))
     knobs = {
         prefix + key: knob
         for prefix, settings in setup.sections.items()
@@ -118,11 +119,11 @@ def check_page(chance):
     for key in [*chance.sample(menus, 3), *chance.sample(list(knobs), 6)]:
         entry = {key: odd_value(chance, knobs[key])}
         with contextlib.suppress(InputError):  # A refused entry changes nothing.
-            if Setup.from_pairs(page, pairs | entry).work < 2e6:
+            if PAGES[page].read(pairs | entry).work < 2e6:
                 pairs |= entry
     print(f"{page}?{links.write(pairs)}")
     with contextlib.suppress(InputError):
-        report = finish(reporting(Setup.from_pairs(page, pairs)))
+        report = finish(reporting(PAGES[page].read(pairs)))
         assert pack_scene(report.scene)
         assert not re.search(r"\b(nan|inf)\b", f"{report.sentence} {report.reason} {report.tables}")
         return True

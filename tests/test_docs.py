@@ -12,13 +12,13 @@ from sgdviz.drawing.display import Show
 from sgdviz.formulas.functions import FUNCTIONS
 from sgdviz.landscapes.catalogue import CATALOGUE
 from sgdviz.lessons.library import read_library
-from sgdviz.lessons.setups import Setup
 from sgdviz.settings import links
+from sgdviz.topics.registry import LESSONS, PAGES
 from tests.lessons.test_course import facts_of
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
 
 
 def read(page):
@@ -29,7 +29,7 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", read(page))
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", [p for p in MANUAL if blocks(p, "python")], ids=lambda p: p.name)
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
@@ -41,7 +41,7 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     "command",
     [
         line
-        for page in PAGES
+        for page in MANUAL
         for block in blocks(page, "sh")
         for line in block.splitlines()
         if line.startswith("sgdviz ")
@@ -69,9 +69,9 @@ def test_links_into_the_app_can_be_read(page):
         pairs = links.read(query)
         Show.from_link(query)
         if name == "lessons":
-            assert pairs["lesson.name"] in read_library().lessons
+            assert pairs["lesson.name"] in read_library(LESSONS.pages).lessons
         else:
-            assert Setup.from_pairs(name or "explore", pairs).link()
+            assert PAGES[name or "explore"].read(pairs).link()
 
 
 def test_every_key_landscape_and_function_is_listed():
@@ -82,7 +82,7 @@ def test_every_key_landscape_and_function_is_listed():
 
 def test_the_example_lesson_works(tmp_path):
     (tmp_path / "mine.toml").write_text(*blocks("teaching.md", "toml"), encoding="utf-8")
-    file = read_library(tmp_path).lessons["mine"]
+    file = read_library(LESSONS.pages, tmp_path).lessons["mine"]
     assert "{" not in file.explanation(facts_of(file.demonstration()))
     tries = ({}, links.read(file.lesson.challenge.solution))
     assert [file.is_met(facts_of(file.attempt(tried))) for tried in tries] == [False, True]

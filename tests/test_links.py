@@ -7,7 +7,8 @@ from sgdviz.engine.optimizers import OPTIMIZERS
 from sgdviz.engine.schedules import SCHEDULES
 from sgdviz.landscapes.catalogue import CATALOGUE
 from sgdviz.settings import links
-from tests.formulas import random_formula
+from sgdviz.simulation.editing import with_cost
+from tests.random_formulas import random_formula
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -74,5 +75,5 @@ def test_an_experiment_is_frozen():
 
 
 def test_a_mended_catalogue_formula_keeps_its_settings():
-    mended = Experiment(cost="hassoun", beta=70).edited({"cost": "x*sin(2/x)"})
+    mended = with_cost(Experiment(cost="hassoun", beta=70), "x*sin(2/x)")
     assert (mended.beta, mended.start, mended.precision) == (70, (0.07,), "double")

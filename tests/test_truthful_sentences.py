@@ -8,11 +8,12 @@ from sgdviz import InputError
 from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import finish
 from sgdviz.common.wording import interval
+from sgdviz.interface.page import reporting
 from sgdviz.lessons.library import read_library
-from sgdviz.lessons.setups import Setup, reporting
 from sgdviz.settings import links
 from sgdviz.topics.annealing.report import TOPICS
 from sgdviz.topics.learning.options import VIEWS
+from sgdviz.topics.registry import LESSONS, PAGES
 from sgdviz.topics.search.race import race_report
 
 WELL = "cost=double-well&steps=200&runs=200"
@@ -38,7 +39,7 @@ NO_NUMBER = re.compile(r"(?<![\w%])–(?!\w)|\b(nan|inf)\b|(?<!or )(?<!is )\bund
 
 def words_of(page, link, **changes):
     """The sentence and reason, once every other text on the page has been checked."""
-    report = finish(reporting(Setup.from_pairs(page, links.read(link) | changes)))
+    report = finish(reporting(PAGES[page].read(links.read(link) | changes)))
     cells = [cell for table in report.tables.values() for row in table.rows for cell in row]
     panels = [f"{p.title} {p.summary}" for column in report.scene.columns for p in column]
     texts = [report.sentence, report.reason, *cells, *panels, *report.scene.captions]
@@ -65,7 +66,7 @@ def test_one_run_is_not_spoken_of_as_many(page, link):
 
 @pytest.mark.parametrize(("rate", "named"), [("50", "diverged"), ("0", "rate is 0")])
 def test_the_race_says_why_the_rule_lost(rate, named):
-    setup = Setup.from_pairs("search", links.read(f"{WELL}&page.seeds=4&rate={rate}"))
+    setup = PAGES["search"].read(links.read(f"{WELL}&page.seeds=4&rate={rate}"))
     race = finish(race_report(setup.subject, setup.options))
     assert named in race.reason
     assert not NO_NUMBER.search(str(race.tables))
@@ -76,9 +77,9 @@ def test_fast_cooling_at_a_high_rate_is_no_close_call():
     assert words_of("annealing", link)[0] == "All 2,000 runs diverged."
 
 
-@pytest.mark.parametrize("name", read_library().lessons)
+@pytest.mark.parametrize("name", read_library(LESSONS.pages).lessons)
 def test_a_challenge_never_quotes_a_missing_number(name):
-    file = read_library().lessons[name]
+    file = read_library(LESSONS.pages).lessons[name]
     for key in file.lesson.challenge.controls:
         for value in ("0", "3", "1000"):
             try:
@@ -95,7 +96,7 @@ def test_a_challenge_never_quotes_a_missing_number(name):
 
 
 def test_the_noise_floor_lesson_says_that_its_runs_diverged():
-    file = read_library().lessons["noise-floor"]
+    file = read_library(LESSONS.pages).lessons["noise-floor"]
     setup = file.attempt({"rate": "3"})
     report = finish(reporting(setup))
     assert file.status(setup.facts(report), report).startswith("All 2,000 runs diverged.")

@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.net_util import get_internal_ip
 
 from sgdviz.common.errors import InputError
-from sgdviz.ui import hosting, server
+from sgdviz.hosts.streamlit import hosting, server
 
 _FIRST_PORT = 8501
 
@@ -45,11 +45,12 @@ def serve(
         raise InputError("address", "--address needs --share; without it the app is private.")
     if lessons:
         from sgdviz.lessons.library import lesson_paths, read_library  # Late, as it is slow.
+        from sgdviz.topics.registry import LESSONS
 
         if not lesson_paths(lessons):
             raise InputError("lessons", f"--lessons: {lessons} holds no file that ends in .toml.")
-        for fault in read_library(lessons).faults:
-            raise InputError("lessons", fault)
+        if faults := read_library(LESSONS.pages, lessons).faults:
+            raise InputError("lessons", faults[0])
         os.environ[hosting.LESSONS] = str(lessons.resolve())
     address = address or ("0.0.0.0" if share else "127.0.0.1")
     port = _free_port(address, port)

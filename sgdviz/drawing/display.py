@@ -1,7 +1,9 @@
 """How a page shows its experiment: the link's `show.` keys. None of them changes a result."""
 
-from typing import ClassVar
+import math
+from typing import ClassVar, Self
 
+from sgdviz.common.errors import InputError
 from sgdviz.engine.rule import MAX_RUNS
 from sgdviz.settings.base import Settings, setting
 from sgdviz.settings.knobs import Number, Switch, Text
@@ -22,11 +24,43 @@ class Show(Settings):
         Number("Follow run", -1, -1, MAX_RUNS - 1, whole=True, help="Its number, from 0.")
     )
     pin: str = setting(Text("Pinned link", ""))
+    zoom: str = setting(
+        Text(
+            "Zoom",
+            "",
+            "a panel's name and four numbers, or six for a camera, with ; between panels",
+        )
+    )
     play: bool = setting(Switch("Start playing"))
     projector: bool = setting(Switch("Projector view", help="Large type and thick lines."))
     controls: str = setting(
         Text("Controls to show", "all", help="Link keys with commas between them, all or none.")
     )
+
+    def check(self) -> None:
+        try:
+            is_whole = all(len(n) in (4, 6) and math.isfinite(sum(n)) for n in self.zooms.values())
+        except ValueError:
+            is_whole = False
+        if not is_whole:
+            raise InputError("zoom", f"show.zoom must be {self.knob('zoom').expects}.")
+
+    @property
+    def zooms(self) -> dict[str, tuple[float, ...]]:
+        """By panel: the ends of its x and y axes, or its camera's eye and what that looks at."""
+        panels = (part.split(",") for part in self.zoom.split(";") if part)
+        return {name: tuple(map(float, numbers)) for name, *numbers in panels}
+
+    def zoomed(self, text: str) -> Self:
+        """With one panel's part of `zoom` replaced. Its name alone takes the zoom back."""
+        name, _, numbers = text.partition(",")
+        others = [part for part in self.zoom.split(";") if part and part.split(",")[0] != name]
+        return self.replace(zoom=";".join([*others, text] if numbers else others))
+
+    @property
+    def layers(self) -> Self:
+        """Only the keys that change what is computed and drawn, not how it is presented."""
+        return self.replace(zoom="", play=False, projector=False, controls="all")
 
     def applies(self, name: str) -> bool:
         # Only what is switched on goes into the link, so these defaults must never change.

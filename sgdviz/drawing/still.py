@@ -1,5 +1,7 @@
 """A scene's last frame as one Plotly figure, with everything that the layers paint in it."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -70,9 +72,20 @@ def _place(panel: Panel, box: dict[str, Span], layout: dict[str, Any]) -> list[T
     ]
 
 
+def _zoomed(panel: Panel, numbers: Sequence[float]) -> Panel:
+    layout = dict(panel.layout)
+    if len(numbers) == 6 and "scene" in layout:
+        eye, centre = (dict(zip("xyz", each, strict=True)) for each in (numbers[:3], numbers[3:]))
+        layout["scene"] = layout["scene"] | {"camera": {"eye": eye, "center": centre}}
+    elif len(numbers) == 4 and "xaxis" in layout:
+        layout["xaxis"] = layout["xaxis"] | {"range": list(numbers[:2])}
+        layout["yaxis"] = layout["yaxis"] | {"range": list(numbers[2:])}
+    return replace(panel, layout=layout)
+
+
 @np.errstate(all="ignore")
-def still(scene: Scene) -> dict[str, Any]:
-    """As a Plotly figure dictionary."""
+def still(scene: Scene, zooms: Mapping[str, Sequence[float]] | None = None) -> dict[str, Any]:
+    """As a Plotly figure dictionary, with the panels named in `zooms` as the user set them."""
     height = scene.height + 100 if scene.height else HEIGHT
     layout: dict[str, Any] = {
         "font": FONT | {"color": INK},
@@ -91,6 +104,7 @@ def still(scene: Scene) -> dict[str, Any]:
         for panel, y in zip(
             upwards, _spans([p.weight for p in upwards], _DOWN / height), strict=True
         ):
-            data += _place(panel, {"x": x, "y": y}, layout)
+            zoomed = _zoomed(panel, (zooms or {}).get(panel.name, ()))
+            data += _place(zoomed, {"x": x, "y": y}, layout)
             layout["annotations"].append(_heading(panel, x, y))
     return {"data": data, "layout": layout}

@@ -89,7 +89,7 @@ class CurveTerrain(Terrain):
         self.data = [axes.line(landscape.view.axes(len(heights))[0], self._heights, INK, 1.8)]
         x = axes.zoomable(landscape.cost.formula.variables[0], self.bounds)
         y = axes.axis("cost", self.span, fixedrange=False, showgrid=False)
-        self.layout = axes.layout(x, y, uirevision=str(self.bounds))
+        self.layout = axes.layout(x, y)
 
     def _span(self) -> tuple[float, float]:
         """The heights worth seeing: steep walls and poles must not flatten the wells."""
@@ -148,7 +148,7 @@ class ContourTerrain(Terrain):
             # Only at equal scales does the gradient cross the contours at right angles.
             x |= {"constrain": "domain"}
             y |= {"constrain": "domain", "scaleanchor": "x"}
-        self.layout = axes.layout(x, y, uirevision=str(self.bounds))
+        self.layout = axes.layout(x, y)
 
     def at(self, points: Floats) -> dict[str, Any]:
         return {"x": points[..., 0, :], "y": points[..., 1, :]}

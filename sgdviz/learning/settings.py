@@ -222,8 +222,8 @@ class Training(Rule):
         """Another model or data set brings its own defaults, and keeps the other where it can."""
         if _asks_for_draws(texts) and self.settles:
             return self.drawing().edited(texts)
-        if texts == {"sampling": "total"} and self._draws_by_default:
-            return self._stepping_by(texts)
+        if texts == {"sampling": "total"} and self.settling() != self:
+            return self.settling()
         if not texts.keys() & {"model", "data"}:
             return super().edited(dict(texts) | ({"positive": ""} if "label" in texts else {}))
         kept: dict[str, Any] = {"model": self.model, "seed": self.seed}
@@ -252,9 +252,11 @@ class Training(Rule):
         rules = self.kind.settling if self.data == "file" else ()
         return any(self == self._stepping_by(rule) for rule in rules)
 
-    @property
-    def _draws_by_default(self) -> bool:
-        return self.data == "file" and self == self._stepping_by({"sampling": "epochs"})
+    def settling(self) -> Self:
+        """The other way round from `drawing`."""
+        has_rules = self.data == "file" and bool(self.kind.settling)
+        is_default = has_rules and self == self._stepping_by({"sampling": "epochs"})
+        return self._stepping_by({"sampling": "total"}) if is_default else self
 
     def drawing(self) -> Self:
         """With the defaults for drawn examples in place of a settling rule, too bold for them."""

@@ -1,1 +1,1 @@
-"""Lessons: data files, their reader, and the pages that they can run in place."""
+"""The course's files, and the reader of any lesson file."""

@@ -2,16 +2,17 @@
 
 import contextlib
 import math
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstraints
 
 from sgdviz.common.causes import told
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.drawing.report import Report
+from sgdviz.interface.page import ReportPage, Setup
+from sgdviz.interface.visit import owner_of
 from sgdviz.lessons.facts import Condition, Facts, can_quote, names_in, read_condition, with_numbers
-from sgdviz.lessons.setups import PAGES, Setup
 from sgdviz.settings import links
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -60,11 +61,13 @@ class Lesson(_Table):
 class LessonFile:
     """A lesson that has been checked. Any fault in it is named by file and field."""
 
-    def __init__(self, file: str, lesson: Lesson) -> None:
+    def __init__(self, file: str, lesson: Lesson, pages: Sequence[ReportPage[Any, Any]]) -> None:
         self.file, self.lesson = file, lesson
         with self._blaming("page"):
-            if lesson.page not in PAGES:
-                raise ValueError(f"must be one of {', '.join(PAGES)}, not {quoted(lesson.page)}")
+            known = {page.name: page for page in pages}
+            if lesson.page not in known:
+                raise ValueError(f"must be one of {', '.join(known)}, not {quoted(lesson.page)}")
+        self._page = known[lesson.page]
         with self._blaming("prediction.answer"):
             if lesson.prediction.answer > (count := len(lesson.prediction.choices)):
                 raise ValueError(f"must be the number of a choice, from 1 to {count}")
@@ -81,25 +84,25 @@ class LessonFile:
         start = self.attempt({})
         with self._blaming("challenge.controls"):
             for key in self.lesson.challenge.controls:
-                start.owner(key)
+                owner_of(start.sections, key)
         with self._blaming("challenge.solution"):
             solution = links.read(self.lesson.challenge.solution)
-            for key in solution.keys() - set(self.lesson.challenge.controls):
-                raise ValueError(f"changes {quoted(key)}, which is not among the controls")
+            if others := sorted(solution.keys() - set(self.lesson.challenge.controls)):
+                raise ValueError(f"changes {quoted(others[0])}, which is not among the controls")
             self.attempt(solution)
 
-    def demonstration(self) -> Setup:
+    def demonstration(self) -> Setup[Any, Any]:
         with self._blaming("link"):
-            return Setup.from_pairs(self.lesson.page, links.read(self.lesson.link))
+            return self._page.read(links.read(self.lesson.link))
 
-    def attempt(self, changes: Mapping[str, str]) -> Setup:
+    def attempt(self, changes: Mapping[str, str]) -> Setup[Any, Any]:
         """The challenge after a student's changes. Only those to its controls count."""
         lesson = self.lesson
         with self._blaming("challenge.start"):
             pairs = links.read(lesson.link) | links.read(lesson.challenge.start)
-            Setup.from_pairs(lesson.page, pairs)
+            self._page.read(pairs)
         allowed = {key: text for key, text in changes.items() if key in lesson.challenge.controls}
-        return Setup.from_pairs(lesson.page, pairs | allowed)
+        return self._page.read(pairs | allowed)
 
     def explanation(self, facts: Facts) -> str:
         """Refused if the engine contradicts the stated answer, which would teach a wrong thing."""
@@ -111,7 +114,7 @@ class LessonFile:
         with self._blaming("explanation"):
             return with_numbers(self.lesson.explanation, facts)
 
-    def facts(self, attempt: Setup, report: Report) -> Facts:
+    def facts(self, attempt: Setup[Any, Any], report: Report) -> Facts:
         """Those of an attempt. One that a student's change has taken away has no number."""
         if attempt == self.attempt({}):  # A name that is unknown at the start is the author's slip.
             return attempt.facts(report)

@@ -4,16 +4,19 @@ import functools
 import re
 import tomllib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from sgdviz.common.errors import InputError
 from sgdviz.common.text_files import decode
+from sgdviz.interface.page import ReportPage
 from sgdviz.lessons.lesson import Lesson, LessonFile, fault
 
 COURSE = Path(__file__).with_name("course")
 MOST_BYTES = 100_000
+#: Those that a lesson can run.
+_Pages = tuple[ReportPage[Any, Any], ...]
 _ORDER = re.compile(r"(\d+)[-_ ]+(?=.)|")
 _REASONS = {
     "missing": "is missing; add it",
@@ -24,9 +27,9 @@ _REASONS = {
 
 
 @functools.lru_cache(maxsize=256)
-def _parse(file: str, content: bytes) -> LessonFile:
+def _parse(file: str, content: bytes, pages: _Pages) -> LessonFile:
     try:
-        return LessonFile(file, Lesson.model_validate(tomllib.loads(decode(content))))
+        return LessonFile(file, Lesson.model_validate(tomllib.loads(decode(content))), pages)
     except tomllib.TOMLDecodeError as error:
         hint = 'Each line is name = "text", with straight quotes.'
         raise InputError("file", f"{file} is not valid TOML: {error}. {hint}") from None
@@ -38,11 +41,11 @@ def _parse(file: str, content: bytes) -> LessonFile:
         raise fault(file, field, reason) from None
 
 
-def read_lesson(path: Path) -> LessonFile:
+def read_lesson(path: Path, pages: _Pages) -> LessonFile:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError("file", f"{path.name} is over the limit of {MOST_BYTES:,} bytes.")
-        return _parse(path.name, path.read_bytes())
+        return _parse(path.name, path.read_bytes(), pages)
     except OSError as error:
         raise InputError("file", f"{path.name} cannot be read ({error.strerror}).") from None
 
@@ -64,15 +67,15 @@ def lesson_paths(folder: Path) -> list[tuple[str, Path]]:
     return [(name, path) for _, name, path in sorted(found)]
 
 
-def read_library(own_folder: Path | None = None) -> Library:
+def read_library(pages: _Pages, own_folder: Path | None = None) -> Library:
     """Read afresh on each call, so that a lecturer sees an edit on reloading the page."""
     library = Library({}, [])
     for name, path in lesson_paths(COURSE) + (lesson_paths(own_folder) if own_folder else []):
         try:
             if other := library.lessons.get(name):
                 raise InputError("file", f"{path.name} has the name of {other.file}; rename it.")
-            lesson = read_lesson(path)
-            if path.parent != COURSE:  # The course is tested, and this imports each lesson's page.
+            lesson = read_lesson(path, pages)
+            if path.parent != COURSE:  # The course is tested.
                 lesson.check_links()
             library.lessons[name] = lesson
         except InputError as error:

@@ -130,7 +130,7 @@ class Settings(BaseModel):
 
     def edited(self, texts: Mapping[str, str]) -> Self:
         """A copy after a user has typed `texts` into the controls of those link keys."""
-        return self.from_pairs(self.pairs() | dict(texts))
+        return self.from_pairs(self.pairs() | dict(texts)) if texts else self
 
     def link(self) -> str:
         """The query string that holds these settings whole."""
@@ -138,7 +138,7 @@ class Settings(BaseModel):
 
     @functools.cached_property
     def _link(self) -> str:
-        return links.write({self.prefix + key: text for key, text in self.pairs().items()})
+        return links.write(links.prefixed(self.pairs(), self.prefix))
 
     @classmethod
     def from_link(cls, link: str) -> Self:

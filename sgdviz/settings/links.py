@@ -49,6 +49,10 @@ def section(values: Mapping[str, str], prefix: str) -> dict[str, str]:
     }
 
 
+def prefixed(values: Mapping[str, str], prefix: str) -> dict[str, str]:
+    return {prefix + key: text for key, text in values.items()}
+
+
 def as_text(value: object) -> str:
     """A value as a link spells it. Numbers keep every digit, and never hold a "+"."""
     if isinstance(value, bool):

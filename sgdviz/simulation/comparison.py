@@ -9,9 +9,11 @@ from sgdviz.common.errors import InputError
 from sgdviz.engine.rule import OWN_KNOBS
 from sgdviz.settings import links
 from sgdviz.settings.knobs import Choice
+from sgdviz.simulation.editing import edited
 from sgdviz.simulation.experiment import PARAMETER, Experiment
 
 MOST_VARIANTS = 6
+_NAMED_DIFFERENCES = 3
 #: What counts as large for these depends on the landscape.
 _RELATIVE = ("rate", "beta", "alpha")
 
@@ -53,7 +55,14 @@ class Comparison:
     def differing(self) -> list[str]:
         """The link keys whose values are not the same in every variant that has them."""
         pairs = [variant.pairs() for variant in self.variants]
-        return [key for key in self.keys if len({own[key] for own in pairs if key in own}) > 1]
+        keys = [key for key in self.keys if len({own[key] for own in pairs if key in own}) > 1]
+        return sorted(keys, key=lambda key: key in OWN_KNOBS)
+
+    @property
+    def unnamed_differences(self) -> list[str]:
+        """The settings that differ, but that the `labels` have no room for."""
+        labels = {key: v.knob(key).label for v in self.variants for key in v.pairs()}
+        return [labels[key].lower() for key in self.differing[_NAMED_DIFFERENCES:]]
 
     @property
     def keys(self) -> list[str]:
@@ -97,7 +106,7 @@ class Comparison:
             symbol = knob.label.split()[-1]
             return f"{symbol if len(symbol) <= 2 else key} = {text[:24]}"
 
-        keys = sorted(self.differing, key=lambda key: key in OWN_KNOBS)[:3]
+        keys = self.differing[:_NAMED_DIFFERENCES]
         labels = [
             ", ".join(part(variant, key) for key in keys if key in variant.pairs())
             for variant in self.variants
@@ -106,13 +115,15 @@ class Comparison:
             return labels
         return [f"variant {n}{label and f' ({label})'}" for n, label in enumerate(labels, 1)]
 
-    def edited(self, texts: Mapping[str, str], only: int | None = None) -> Self:
+    def edited(
+        self, texts: Mapping[str, str], only: int | None = None, earlier: Iterable[Experiment] = ()
+    ) -> Self:
         """After an edit to one variant, or to what they share."""
         if only is None and "cost" in texts:
-            fresh = self.variants[0].edited(texts)
+            fresh = edited(self.variants[0], texts, earlier)
             return replace(self, variants=tuple(self._moved(old, fresh) for old in self.variants))
         variants = (
-            variant.edited(texts) if only in (None, index) else variant
+            edited(variant, texts, earlier) if only in (None, index) else variant
             for index, variant in enumerate(self.variants)
         )
         return replace(self, variants=tuple(variants))
@@ -145,22 +156,6 @@ class Comparison:
         return replace(self, variants=(*self.variants, added)[:MOST_VARIANTS])
 
     def without(self, index: int) -> Self:
-        return replace(self, variants=self.variants[:index] + self.variants[index + 1 :])
-
-
-#: By title: what each shows, and its link.
-PRESETS = {
-    "Hassoun's Figure 8.1.3": (
-        "The same noise at two sizes: the quiet run stops at 0.092, the loud one reaches 0.223.",
-        "cost=hassoun&beta=50&vs2.beta=200",
-    ),
-    "A race down a ravine": (
-        "Plain descent zigzags; momentum gathers speed along the floor; Adam evens out the slopes.",
-        "cost=ravine&p.k=60&rate=0.03&steps=150&vs2.optimizer=momentum&vs2.momentum=0.7"
-        "&vs2.rate=0.03&vs3.optimizer=adam&vs3.rate=0.2",
-    ),
-    "Constant or decaying rate": (
-        "Each step sees one example. A constant rate hovers for ever; a decaying one closes in.",
-        "cost=bowl-examples&rate=0.2&steps=1000&vs2.schedule=power&vs2.t0=10",
-    ),
-}
+        """There are always two left."""
+        others = self.variants[:index] + self.variants[index + 1 :]
+        return replace(self, variants=others) if len(others) > 1 else self

@@ -27,9 +27,9 @@ from sgdviz.settings.knobs import Choice, Knob, Number, Text
 PARAMETER = "p."
 _FARTHEST = 1e15
 _FORMULA_HELP = (
-    "In x, or x and y, such as `x^4 - 2x^2 + a*sin(5x)`, or pasted from code or LaTeX. Any other "
+    "In x, or x and y, such as x^4 - 2x^2 + a*sin(5x), or pasted from code or LaTeX. Any other "
     "letter gets a slider. "
-    "Put `;` between the losses of single examples."
+    "Put ; between the losses of single examples."
 )
 _Point = Annotated[tuple[Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST)], ...], Commas]
 _POINT: TypeAdapter[tuple[float, ...]] = TypeAdapter(_Point)
@@ -178,6 +178,11 @@ class Experiment(Rule):
         return parse(self.entry.formula, frozenset(self.parameters))
 
     @property
+    def typed_parameters(self) -> dict[str, float]:
+        """A typed formula's parameters at their first values. They tell it from its variables."""
+        return {} if self.cost in CATALOGUE else dict.fromkeys(self.parameters, 1.0)
+
+    @property
     def reading(self) -> str:
         """Which of a typed formula's letters were not taken for variables, or "" if none."""
         if self.cost in CATALOGUE or not self.parameters:
@@ -268,23 +273,6 @@ class Experiment(Rule):
                 "write %2B for a sum or * for a product.",
             )
         return cls(**_with_parameters(pairs))
-
-    def edited(self, texts: Mapping[str, str]) -> Self:
-        """A different landscape brings its own defaults; a mended formula keeps the settings."""
-        changes = _with_parameters(texts)
-        if "cost" not in texts:
-            return self.replace(**changes)
-        fresh = type(self)(**{"runs": self.runs, "seed": self.seed} | changes)
-        if fresh.cost in CATALOGUE:
-            return fresh
-        likeness = difflib.SequenceMatcher(None, self.entry.formula, fresh.cost).ratio()
-        if self.cost in CATALOGUE and (likeness < 0.7 or fresh.dimensions != self.dimensions):
-            return fresh
-        if fresh.dimensions == self.dimensions:
-            with contextlib.suppress(InputError):  # The old start may be undefined here.
-                return self.replace(**changes)
-            return self.replace(**changes, start="random")
-        return self.replace(**changes, view=fresh.view, start=fresh.start)
 
 
 def _is_of_the_first_release(pairs: Mapping[str, str]) -> bool:

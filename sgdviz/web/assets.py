@@ -1,26 +1,37 @@
-"""The player's files, for the app's own routes and for a page that stands alone."""
+"""The scripts, for a host to serve and for a page that stands alone."""
 
 import base64
 import functools
 import html
+import json
 import re
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 from sgdviz.drawing.scene import Scene
 from sgdviz.web.packing import pack_scene
 
-_MODULES = ("unpack", "projection", "painters", "panel", "transport", "player")
+_PLAYER = ("unpack", "projection", "painters", "panel", "transport", "player")
+_APP = ("connection", "history", "controls", "blocks", "app")
 
 
-def _read(name: str) -> str:
-    return (files("sgdviz.web") / "player" / name).read_text(encoding="utf-8")
+def read(path: str) -> str:
+    return files("sgdviz.web").joinpath(path).read_text(encoding="utf-8")
+
+
+def _joined(folder: str, names: Sequence[str]) -> str:
+    """Modules as one, so that one request or one <script> holds them."""
+    return "\n".join(re.sub(r"(?m)^import .*\n", "", read(f"{folder}/{name}.js")) for name in names)
 
 
 @functools.cache
-def script() -> str:
-    """The modules as one, so that one request or one <script> holds the player."""
-    sources = (re.sub(r"(?m)^import .*\n", "", _read(f"{name}.js")) for name in _MODULES)
-    return f"const STYLE = `{_read('player.css')}`;\n" + "\n".join(sources)
+def player_script() -> str:
+    return f"const STYLE = `{read('player/player.css')}`;\n{_joined('player', _PLAYER)}"
+
+
+@functools.cache
+def app_script() -> str:
+    return f"{player_script()}\n{_joined('app', _APP)}"
 
 
 @functools.cache
@@ -28,14 +39,18 @@ def plotly_script() -> str:
     return (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
 
 
-def standalone_page(scene: Scene, title: str, caption: str) -> str:
+def standalone_page(
+    scene: Scene, title: str, caption: str, zooms: Mapping[str, Sequence[float]] | None = None
+) -> str:
     """One HTML file that plays the scene with no server and no network."""
     parts = {
         "title": html.escape(title),
         "caption": html.escape(caption),
         "plotly": plotly_script(),
-        "player": script(),
+        "player": player_script(),
         "scene": base64.b64encode(pack_scene(scene)).decode(),
+        "zooms": json.dumps(zooms or {}).replace("<", "\\u003c"),
     }
     # One pass, so that nothing a user typed is ever taken for a placeholder.
-    return re.sub(r"__([A-Z]+)__", lambda match: parts[match[1].lower()], _read("standalone.html"))
+    page = read("player/standalone.html")
+    return re.sub(r"__([A-Z]+)__", lambda match: parts[match[1].lower()], page)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sgdviz.drawing.layers import Dots, Layer
+from sgdviz.drawing.layers import Dots
 from sgdviz.drawing.palette import DARK, INK, MUTED, PAPER
 from sgdviz.drawing.scene import Scene
 
@@ -51,13 +51,19 @@ class _Packer:
         codes[~((codes >= 0) & (codes < _HIDDEN))] = _HIDDEN
         return self._array(codes.astype(np.uint16), low=low, unit=unit)
 
-    def pack(self, value: Any) -> Any:
+    def pack(self, value: Any, is_top: bool = False) -> Any:
         if isinstance(value, np.generic):
             value = value.item()
         if isinstance(value, str | int | None):
             return value
         if isinstance(value, float):
             return value if math.isfinite(value) else None
+        if isinstance(value, Scene) and not is_top:
+            value = pack_scene(value)
+        if isinstance(value, bytes):
+            value = np.frombuffer(value, np.uint8)
+        if callable(value):  # What makes a file stays with the host.
+            return None
         if isinstance(value, np.ndarray):
             return self._numbers(value)
         if isinstance(value, Mapping):
@@ -68,17 +74,19 @@ class _Packer:
         if isinstance(value, Dots) and value.window:
             for name, (low, high) in zip("xyz", value.window, strict=False):
                 fields[name] = self._codes(fields[name], low, high)
-        if isinstance(value, Layer):
-            fields["kind"] = type(value).__name__
-        return self.pack(fields)
+        return self.pack(fields | {"kind": type(value).__name__})
 
 
 @np.errstate(all="ignore")
 def pack(content: object) -> bytes:
-    """A scene, or any nest of dictionaries, lists and arrays."""
+    """A scene, or any nest of dataclasses, dictionaries, lists and arrays."""
     packer = _Packer()
     theme = {"dark": DARK, "ink": INK, "muted": MUTED, "paper": PAPER}
-    packed = {"content": packer.pack(content), "offsets": packer.offsets, "theme": theme}
+    packed = {
+        "content": packer.pack(content, is_top=True),
+        "offsets": packer.offsets,
+        "theme": theme,
+    }
     header = json.dumps(packed, separators=(",", ":"), allow_nan=False).encode()
     header += b" " * (-(len(header) + 4) % 8)
     return struct.pack("<I", len(header)) + header + packer.body

@@ -18,10 +18,7 @@ from sgdviz.settings import links
 PATIENCE_MS = 60_000
 COMMAND = Path(sys.executable).with_name("sgdviz")
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-_UNFINISHED = (
-    ".sgdviz-player:not([data-shows]), [data-drawing], [data-testid=stSkeleton], "
-    "[data-testid=stBidiComponentRegular]:empty:not(.st-key-preload *, [class*=st-key-save] *)"
-)
+_UNFINISHED = ".sgdviz-player:not([data-shows]), [data-drawing], [data-busy]"
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -97,18 +94,18 @@ class Visitor:
     def open(self, path=""):
         """Go to a page, such as "compare" or "?cost=bowl", and wait for its picture or message."""
         self.page.goto(self.url + path)
-        self.page.wait_for_selector("[data-shows], [data-testid=stAlert], .sgdviz-title")
+        self.page.wait_for_selector(".sgdviz-title")
         return self.settle()
 
     def settle(self):
-        """Wait until the script has ended, and stayed so, with every picture painted."""
+        """Wait until every edit has been answered, and every picture painted."""
         self.page.evaluate("window.idleSince = null")
         self.page.wait_for_function(
             """unfinished => {
-              const idle = document.querySelector('[data-test-script-state="notRunning"]')
+              const idle = document.querySelector('.sgdviz-title')
                 && !document.querySelector(unfinished);
               window.idleSince = idle ? window.idleSince ?? Date.now() : null;
-              return idle && Date.now() - window.idleSince > 300;
+              return idle && Date.now() - window.idleSince > 100;
             }""",
             arg=_UNFINISHED,
         )
@@ -151,17 +148,17 @@ class Visitor:
 
     def choose(self, label, option):
         menu = self.page.get_by_role("combobox", name=label).first
-        menu.click()
-        menu.fill(option)
-        self.page.get_by_role("option", name=option).first.click()
+        labels = menu.locator("option").all_inner_texts()
+        menu.select_option(label=min((text for text in labels if option in text), key=len))
         return self.settle()
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).first.click()
+        button = self.page.get_by_role("button", name=name, exact=True)
+        button.or_(self.page.locator("summary").get_by_text(name, exact=True)).first.click()
         return self.settle()
 
     def toggle(self, label):
-        self.page.locator("[data-testid=stCheckbox]").get_by_text(label, exact=True).click()
+        self.page.get_by_role("switch", name=label, exact=True).click()
         return self.settle()
 
     def verdict(self):

@@ -2,8 +2,7 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-
-from sgdviz.ui.navigation import PAGES
+from sgdviz.hosts.streamlit.navigation import PAGES
 
 #: Streamlit's own frame is not ours to mend.
 OURS = "[data-testid=stMain], [data-testid=stSidebarUserContent]"

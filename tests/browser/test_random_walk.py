@@ -4,8 +4,8 @@ import os
 import random
 
 import pytest
+from sgdviz.hosts.streamlit.navigation import PAGES
 
-from sgdviz.ui.navigation import PAGES
 from tests.browser.driving import Server
 from tests.restless import EXTREMES, damaged, odd_formula
 

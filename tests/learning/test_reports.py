@@ -11,9 +11,10 @@ from sgdviz.drawing.still import still
 from sgdviz.interface.exports import writing_csv
 from sgdviz.learning.sources import examples_of
 from sgdviz.topics.learning import files as exports
-from sgdviz.topics.learning import presets
 from sgdviz.topics.learning.options import LearningOptions, NetworkOptions
+from sgdviz.topics.learning.presets import PRESETS as LEARNING
 from sgdviz.topics.learning.report import learning
+from sgdviz.topics.networks.presets import PRESETS as NETWORKS
 from sgdviz.topics.networks.report import networks, variants_of
 from sgdviz.web.packing import pack
 
@@ -30,7 +31,7 @@ def layers_of(panel, kind):
 
 
 def test_only_the_total_gradients_work_grows_with_the_copies():
-    link = presets.LEARNING["Copies of the data"]
+    link = LEARNING["Copies of the data"].link
     found = {count: report_of(link, copies=count, steps=400).facts for count in (1, 10, 100)}
     assert [facts["total_rough"] for facts in found.values()] == [200, 2000, 20_000]
     assert len({facts["stochastic_rough"] for facts in found.values()}) == 1
@@ -40,18 +41,18 @@ def test_only_the_total_gradients_work_grows_with_the_copies():
 
 
 def test_a_finite_set_overfits_and_fresh_examples_reach_the_noise():
-    facts = report_of(presets.LEARNING["Overfitting"], runs=9).facts
+    facts = report_of(LEARNING["Overfitting"].link, runs=9).facts
     assert facts["training_cost"] < 0.25 < facts["fresh_cost"] < 0.33 < facts["expected_cost"]
 
 
 @pytest.mark.parametrize("title", ["Replacement or epochs", "A matrix gain"])
 def test_epochs_and_a_matrix_gain_end_lower(title):
-    facts = report_of(presets.LEARNING[title]).facts
+    facts = report_of(LEARNING[title].link).facts
     assert facts["cost_2"] < facts["cost_1"] / 3
 
 
 def test_weights_grow_until_they_are_cured():
-    facts = report_of(presets.NETWORKS["Weights that grow for ever"], steps=2000).facts
+    facts = report_of(NETWORKS["Weights that grow for ever"].link, steps=2000).facts
     assert facts["growth_none"] > 0.03
     assert all(abs(facts[f"growth_{cure}"]) < 0.005 for cure in ("decay", "twist", "target"))
 
@@ -81,8 +82,8 @@ def test_the_boundary_is_where_the_tables_weights_give_zero():
 @pytest.mark.parametrize(
     "link",
     [
-        *presets.LEARNING.values(),
-        *presets.NETWORKS.values(),
+        *[preset.link for preset in LEARNING.values()],
+        *[preset.link for preset in NETWORKS.values()],
         "bias=0",
         "model=kmeans&data=line&k=1&page.across=9",
         "model=kmeans&data=plane&page.view=gain",
@@ -106,7 +107,7 @@ def test_every_picture_can_be_drawn(link):
     assert still(report.scene)["data"]
 
 
-@pytest.mark.parametrize("link", presets.NETWORKS.values())
+@pytest.mark.parametrize("link", [preset.link for preset in NETWORKS.values()])
 def test_presets_fit_a_shared_servers_limit(link):
     training = Training.from_link(link)
     examples = examples_of(training)

@@ -12,8 +12,8 @@ from sgdviz.drawing.layers import Dots
 from sgdviz.learning.replay import watching
 from sgdviz.learning.sources import examples_of
 from sgdviz.topics.learning import files as exports
-from sgdviz.topics.learning import presets
 from sgdviz.topics.learning.options import LearningOptions
+from sgdviz.topics.learning.presets import PRESETS as LEARNING
 from sgdviz.topics.learning.report import learning
 from sgdviz.web.packing import pack
 from tests.learning.test_reports import layers_of, report_of
@@ -88,9 +88,9 @@ def test_one_run_of_one_step_has_all_its_numbers(link):
 @pytest.mark.parametrize(
     ("link", "explanation"),
     [
-        (presets.LEARNING["Replacement or epochs"] + "&runs=9", "noise largely cancels"),
-        (presets.LEARNING["A matrix gain"] + "&runs=9", "whatever the slopes"),
-        (presets.LEARNING["Overfitting"], "was noise"),
+        (LEARNING["Replacement or epochs"].link + "&runs=9", "noise largely cancels"),
+        (LEARNING["A matrix gain"].link + "&runs=9", "whatever the slopes"),
+        (LEARNING["Overfitting"].link, "was noise"),
         ("model=mlp&k=3&rate=1&steps=2000&runs=5&page.view=saturation", "never reaches"),
     ],
 )

@@ -3,11 +3,12 @@
 import pytest
 
 from sgdviz.common.jobs import finish
+from sgdviz.interface.page import reporting
 from sgdviz.lessons.library import read_library
-from sgdviz.lessons.setups import reporting
 from sgdviz.settings import links
+from sgdviz.topics.registry import LESSONS
 
-COURSE = read_library()
+COURSE = read_library(LESSONS.pages)
 
 
 def facts_of(setup):

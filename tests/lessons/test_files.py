@@ -5,6 +5,7 @@ import pytest
 from sgdviz import InputError
 from sgdviz.cli import main
 from sgdviz.lessons.library import read_lesson, read_library
+from sgdviz.topics.registry import LESSONS
 
 OWN = """
 title = "Café lesson"
@@ -29,7 +30,7 @@ solution = "rate=0.5"
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
     (tmp_path / "2 mine.toml").write_text(OWN, encoding, newline="\r\n")
-    library = read_library(tmp_path)
+    library = read_library(LESSONS.pages, tmp_path)
     assert (library.faults, list(library.lessons)[-1]) == ([], "mine")
     assert library.lessons["mine"].lesson.setup == "Où s'arrête-t-il ?"
 
@@ -52,7 +53,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
 )
 def test_a_fault_names_file_and_field(tmp_path, capsys, old, new, named):
     (tmp_path / "mine.toml").write_text(OWN.replace(old, new), "utf-8")
-    library = read_library(tmp_path)
+    library = read_library(LESSONS.pages, tmp_path)
     (fault,) = library.faults
     assert fault.startswith("mine.toml")
     assert named in fault
@@ -64,7 +65,7 @@ def test_a_fault_names_file_and_field(tmp_path, capsys, old, new, named):
 
 def test_an_answer_that_the_engine_contradicts_is_never_taught(tmp_path):
     (tmp_path / "mine.toml").write_text(OWN, "utf-8")
-    file = read_lesson(tmp_path / "mine.toml")
+    file = read_lesson(tmp_path / "mine.toml", LESSONS.pages)
     with pytest.raises(InputError, match=r"prediction\.because: .* median_cost = 0\.01"):
         file.explanation({"median_cost": 0.01})
     with pytest.raises(InputError, match=r"challenge\.met_when: 'median_cost' is not among"):
@@ -73,5 +74,7 @@ def test_an_answer_that_the_engine_contradicts_is_never_taught(tmp_path):
 
 def test_only_the_challenges_controls_count(tmp_path):
     (tmp_path / "mine.toml").write_text(OWN, "utf-8")
-    tried = read_lesson(tmp_path / "mine.toml").attempt({"rate": "0.2", "steps": "9999"})
+    tried = read_lesson(tmp_path / "mine.toml", LESSONS.pages).attempt(
+        {"rate": "0.2", "steps": "9999"}
+    )
     assert (tried.subject.rate, tried.subject.steps) == (0.2, 10)

@@ -13,10 +13,11 @@ import pytest
 from sgdviz.common.jobs import finish
 from sgdviz.engine.noise import normals
 from sgdviz.engine.randomness import Purpose, Stream
+from sgdviz.interface.page import reporting
 from sgdviz.learning.datasets import made
 from sgdviz.lessons.library import read_library
-from sgdviz.lessons.setups import Setup, reporting
 from sgdviz.settings import links
+from sgdviz.topics.registry import LESSONS, PAGES
 from tests.lessons.test_course import facts_of
 
 HERE = Path(__file__).parent
@@ -35,7 +36,7 @@ RESPELLED = {
 )
 def test_a_stored_link_keeps_its_settings_and_its_numbers(stored):
     pairs = links.read(stored["link"])
-    setup = Setup.from_pairs(stored["page"], pairs)
+    setup = PAGES[stored["page"]].read(pairs)
     if stored["title"] in RESPELLED:
         pairs["cost"] = RESPELLED[stored["title"]]
     assert links.read(setup.link()).items() >= pairs.items()
@@ -64,7 +65,7 @@ def test_a_seed_draws_the_same_numbers():
 
 @pytest.mark.parametrize("name", ["kept-ridge", "kept-step-size"])
 def test_a_format_1_lesson_still_runs(name):
-    file = read_library(HERE / "lessons").lessons[name]
+    file = read_library(LESSONS.pages, HERE / "lessons").lessons[name]
     assert "{" not in file.explanation(facts_of(file.demonstration()))
     tries = ({}, links.read(file.lesson.challenge.solution))
     assert [file.is_met(facts_of(file.attempt(tried))) for tried in tries] == [False, True]

@@ -30,7 +30,7 @@ def report_of(link):
     ],
 )
 def test_each_preset_makes_its_point(title, facts):
-    assert facts.items() <= report_of(PRESETS[title]).facts.items()
+    assert facts.items() <= report_of(PRESETS[title].link).facts.items()
 
 
 @pytest.mark.parametrize(
@@ -62,12 +62,12 @@ def test_the_table_says_where_the_hessian_cannot_tell(cost, words):
 
 
 def test_a_walk_that_sees_more_than_the_analytic_route_says_so():
-    assert "resolves only" in report_of(PRESETS["Endless minima"]).reason
+    assert "resolves only" in report_of(PRESETS["Endless minima"].link).reason
 
 
 @pytest.mark.parametrize("title", ["Caught in a cycle", "Tunneling along a line"])
 def test_the_exported_script_repeats_the_walk(title, capsys):
-    link = PRESETS[title]
+    link = PRESETS[title].link
     script = files(Experiment.from_link(link), Search.from_link(link))["Python script"]
     exec(finish(script.making()), {})
     assert report_of(link).sentence in capsys.readouterr().out

@@ -11,10 +11,10 @@ import sgdviz
 from sgdviz import Experiment, find_minima
 from sgdviz.search.options import METHODS
 from sgdviz.topics.search.presets import PRESETS
-from tests.formulas import by_python, random_formula
+from tests.random_formulas import by_python, random_formula
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "reference/minima.json").read_text())
-HILLS = Experiment.from_link(PRESETS["Caught in a cycle"])
+HILLS = Experiment.from_link(PRESETS["Caught in a cycle"].link)
 
 
 def reference(name):

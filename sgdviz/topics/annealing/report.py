@@ -10,7 +10,6 @@ from sgdviz.drawing.equations import cost_latex
 from sgdviz.drawing.preview import previewing
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import Scene
-from sgdviz.interface.exports import Files, experiment_script, script_file
 from sgdviz.settings.base import Settings, joint_link, setting
 from sgdviz.settings.knobs import Choice
 from sgdviz.simulation.experiment import Experiment
@@ -85,31 +84,6 @@ TOPICS = {
     ),
 }
 
-_WELLS = "cost=double-well&"
-_DEPTH = "page.topic=depth&"
-#: By title. The page opens on the first.
-PRESETS = {
-    "Steady heat: Gibbs": _WELLS + "rate=0.02&beta=6.5&alpha=0&steps=2000",
-    "Cooling: runs fall behind": _WELLS + "rate=0.02&beta=11&alpha=0.001&steps=1500",
-    "Figure 2: the flow": "page.topic=flow&cost=himmelblau&start=random&beta=0"
-    "&rate=0.0005&steps=150&runs=10000",
-    "Stuck on a maximum": "page.topic=flow&" + _WELLS + "p.a=0&start=0&beta=0.000001&alpha=0"
-    "&steps=700",
-    "Escape times: Kramers' law": "page.topic=escape&" + _WELLS + "rate=0.02&steps=2500",
-    "Two ways to cool": "page.topic=cooling&" + _WELLS + "rate=0.03&beta=7.5"
-    "&alpha=0.006&steps=3000&runs=1000",
-    "Steady noise, falling rate": "page.topic=rate&" + _WELLS + "start=-1&rate=0.02&beta=4"
-    "&alpha=0&schedule=step&drop=0.5&every=400&steps=2000",
-    "Sampling noise, falling rate": "page.topic=rate&cost=bowl-examples&start=0,0&rate=0.2"
-    "&view=-0.8,0.8,-0.8,0.8&schedule=step&drop=0.5&every=200&steps=1000",
-    "Deeper wins: slow cooling": _DEPTH + "cost=x^2/20-cos(2*x)%2Bx/20&view=-8,8&start=random"
-    "&rate=0.1&beta=6&alpha=0.0005&steps=3000",
-    "Deeper loses: a wide well": _DEPTH + "cost=narrow-wide&rate=0.015&beta=10&alpha=0.0007"
-    "&steps=3000",
-    "Deeper loses: fast cooling": _DEPTH + _WELLS + "beta=18&alpha=0.02&steps=600",
-    "Deeper loses: a quiet well": _DEPTH + "cost=quiet-well&runs=1000",
-}
-
 
 class Annealing(Settings):
     prefix: ClassVar[str] = "page."
@@ -117,10 +91,6 @@ class Annealing(Settings):
     topic: str = setting(
         Choice("Question", "gibbs", {name: topic.title for name, topic in TOPICS.items()})
     )
-
-
-def work_of(experiment: Experiment, options: Annealing) -> float:
-    return experiment.work * TOPICS[options.topic].repeats
 
 
 def annealing(experiment: Experiment, options: Annealing) -> Job[Report]:
@@ -134,7 +104,3 @@ def annealing(experiment: Experiment, options: Annealing) -> Job[Report]:
     scene = dataclasses.replace(report.scene, shows=joint_link(experiment, options))
     facts = {name: float(value) for name, value in report.facts.items()}
     return dataclasses.replace(report, scene=scene, facts=facts)
-
-
-def files(experiment: Experiment, options: Annealing) -> Files:
-    return {"Python script": script_file(experiment_script, "annealing", experiment, options)}

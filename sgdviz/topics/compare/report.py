@@ -9,6 +9,7 @@ import numpy as np
 from sgdviz.common.causes import cause_among
 from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import Job, portion
+from sgdviz.common.wording import listed
 from sgdviz.drawing import axes, overlays, timelines
 from sgdviz.drawing.histogram import category_axis
 from sgdviz.drawing.key import Key
@@ -163,7 +164,7 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
     columns = [left, right] if len(left) <= 2 else [left[::2], left[1::2], right]
     results = [history.result for history in histories]
     sentence, reason = judgement(labels, results)
-    return Report(
+    report = Report(
         scene=Scene(
             columns=columns,
             widths=[1.15] * (len(columns) - 1) + [1],
@@ -175,6 +176,10 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
         tables={"Differences": difference_table(labels, results), "Outcomes": tally.table(labels)},
         facts=comparison_facts(results),
     ).led_by(cause_among(dict(zip(labels, map(explain.fates, results), strict=True))))
+    if unnamed := comparison.unnamed_differences:
+        also = f"The variants also differ in {listed(unnamed)}."
+        return dataclasses.replace(report, reason=f"{report.reason} {also}".strip())
+    return report
 
 
 def _script(experiments: dict[str, Experiment], options: CompareOptions) -> str:

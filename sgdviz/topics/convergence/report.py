@@ -24,65 +24,13 @@ from sgdviz.settings.base import joint_link
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.theory.convergence.decay import Convergence, Decay, decaying, point_of_no_return
 from sgdviz.theory.convergence.hypotheses import Check, checking
-from sgdviz.topics.convergence import checklist
-from sgdviz.topics.convergence import words
+from sgdviz.topics.convergence import checklist, words
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_BOWL = "cost=bowl&view=-3,3&start=2.5&beta=1&alpha=0&steps=5000&"
-_FIGURE_1 = "view=-10,10&start=4.9&beta=1&alpha=0&rate=0.1&schedule=power&power=1&t0=1&"
-_INTRODUCTION = (
-    "The rates must add up to enough to arrive (Σε = ∞), yet shrink enough to average out the "
-    "noise (Σε² < ∞)."
-)
-#: By title: what it shows, and its link. The page opens on the first.
-PRESETS = {
-    "Rate a/t: error falls as 1/t": (
-        _INTRODUCTION,
-        _BOWL + "rate=0.2&schedule=power&power=1&t0=10",
-    ),
-    "Constant rate: noise floor": (
-        "Steps that never shrink never average the noise out: runs hover in a cloud round w*.",
-        _BOWL + "rate=0.1",
-    ),
-    "Rate a/t, a too small: slow": (
-        "The theorem promises that runs arrive, but not when. A rate that shrinks too soon crawls.",
-        _BOWL + "rate=0.1&schedule=power&power=1&t0=2",
-    ),
-    "Exponential decay: a stall": (
-        "Rates that add up to a finite total are a tank of fuel, which can run out on the way.",
-        _BOWL + "rate=0.1&schedule=exponential&gamma=0.93",
-    ),
-    "Figure 1: too steep": (
-        "Bottou's Figure 1. The schedule is right, but the slope grows faster than the rate falls.",
-        _FIGURE_1 + "cost=quartic&steps=20",
-    ),
-    "Figure 1: gentle enough": (
-        "The same start and schedule, on a slope that grows only linearly: no run diverges.",
-        _FIGURE_1 + "cost=bowl&steps=5000",
-    ),
-    "Sampled examples: a floor": (
-        "No noise is added here. Drawing examples makes its own, and a larger batch makes less.",
-        "cost=bowl-examples&batch=4&steps=1000",
-    ),
-    "Many minima: ∇C → 0": (
-        "With several minima, Theorem 2 promises that each run comes to rest, but not where.",
-        "cost=x^2/10%2Bcos(2*x)&view=-7,7&start=random&beta=1&alpha=0"
-        "&steps=5000&rate=0.1&schedule=power&power=1&t0=10",
-    ),
-    "∇C → 0, but at a saddle": (
-        "Theorem 2 keeps its promise, and the run is still in no minimum. Add noise to free it.",
-        "cost=x^2/2%2Bcos(y)&view=-4,4,-4,4&start=3,0&alpha=0&steps=1000&runs=200"
-        "&rate=0.2&schedule=power&power=1&t0=10",
-    ),
-}
 _PATHS = 3
 _DECADES = 12
-
-
-def introduction(preset: str) -> str:
-    return PRESETS[preset][0] if preset else _INTRODUCTION
 
 
 def _span(decay: Decay) -> tuple[float, float]:

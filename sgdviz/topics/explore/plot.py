@@ -19,5 +19,6 @@ def plot(result: Result, **show: Any) -> "go.Figure":
     """
     import plotly.graph_objects as go  # Late, as no other part of the library needs it.
 
-    figure = still(finish(exploring(result.experiment, Show(**show))).scene)
+    shown = Show(**show)
+    figure = still(finish(exploring(result.experiment, shown)).scene, shown.zooms)
     return go.Figure(figure["data"], figure["layout"] | {"template": "none"})

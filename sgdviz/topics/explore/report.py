@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from sgdviz.common.arrays import Floats
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
 from sgdviz.common.wording import count_of
@@ -23,6 +24,7 @@ from sgdviz.simulation import explain
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.follow import Followed, following
 from sgdviz.simulation.history import PATHS, History, Trails, keeping_history, trailing
+from sgdviz.simulation.outcomes import MISSES, classify, miss, outcome_count
 from sgdviz.simulation.results import Result
 from sgdviz.theory.prediction import Prediction, predicting
 from sgdviz.topics.explore.following import step_arrows, step_captions
@@ -38,20 +40,29 @@ class Exploration(Report):
     first_run: int
 
 
-def pinned_experiment(experiment: Experiment, show: Show) -> Experiment | None:
-    """The pinned experiment, as long as it has the same minima to compare."""
-    if not show.pin:
-        return None
+def _pinned(show: Show) -> Experiment | None:
     try:
-        pinned = Experiment.from_link(show.pin)
+        return Experiment.from_link(show.pin) if show.pin else None
     except InputError as error:
         raise InputError("pin", f"show.pin holds a damaged link: {error}") from None
-    same = (pinned.function, pinned.view) == (experiment.function, experiment.view)
-    return pinned if same else None
 
 
 def work_of(experiment: Experiment, show: Show) -> float:
-    return max(experiment.work, (pinned_experiment(experiment, show) or experiment).work)
+    return max(experiment.work, (_pinned(show) or experiment).work)
+
+
+def _pinned_shares(experiment: Experiment, pinned: Experiment | None) -> Job[Floats | None]:
+    """The pinned runs by today's outcomes, as long as they ran on the same formula.
+
+    A parameter or the view may have moved the minima, so each hands its runs to the basin that it
+    now lies in.
+    """
+    if pinned is None or pinned.entry.formula != experiment.entry.formula:
+        return None
+    result, landscape = (yield from keeping_history(pinned)).result, experiment.landscape
+    misses = [miss(landscape, kind) for kind in MISSES]
+    places = np.append(classify(landscape, result.landscape.minima), misses)
+    return np.bincount(places, result.counts, outcome_count(landscape)) / pinned.runs
 
 
 def _particles(terrain: Terrain, key: Key, history: History, focus: tuple[int, ...]) -> Dots:
@@ -77,18 +88,17 @@ def _path_opacity(result: Result, trails: Trails) -> float:
 
 
 def _bars(
-    key: Key, history: History, ghost: Result | None, prediction: Prediction | None
+    key: Key, history: History, ghost: Floats | None, prediction: Prediction | None
 ) -> tuple[list[Layer], list[LegendEntry], float]:
     """The histogram's layers, its legend and its tallest bar at the end."""
     slots, runs = histogram.Slots(key), history.experiment.runs
     layers = slots.bars(history.counts / runs, runs, at=history.steps)
     legend = [LegendEntry("95% interval", INK, "│")]
     tallest = slots.tallest(history.counts[-1] / runs)
-    if ghost:
-        shares = ghost.counts / ghost.experiment.runs
-        layers += slots.bars(shares, widen=1.25, style="ghost", colours=[MUTED])
+    if ghost is not None:
+        layers += slots.bars(ghost, widen=1.25, style="ghost", colours=[MUTED])
         legend.append(LegendEntry("pinned", MUTED, "□"))
-        tallest = max(tallest, slots.tallest(shares))
+        tallest = max(tallest, slots.tallest(ghost))
     if prediction:
         layers += histogram.predicted_layers(key, history, prediction)
         legend.append(LegendEntry("predicted", INK))
@@ -102,7 +112,7 @@ def _scene(
     show: Show,
     trails: Trails,
     followed: Followed | None,
-    ghost: Result | None,
+    ghost: Floats | None,
     prediction: Prediction | None,
 ) -> Scene:
     result, experiment = history.result, history.experiment
@@ -176,8 +186,12 @@ def _scene(
 def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
     history = yield from keeping_history(experiment)
     result = history.result
-    pinned = pinned_experiment(experiment, show)
-    ghost = (yield from keeping_history(pinned)).result if pinned else None
+    ghost = yield from _pinned_shares(experiment, _pinned(show))
+    no_pin = (
+        "The pinned runs are not drawn, as they ran on another cost."
+        if show.pin and ghost is None
+        else ""
+    )
     key = Key(result.landscape, result.counts)
     prediction, no_prediction = None, ""
     try:
@@ -197,7 +211,7 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
     return Exploration(
         scene=_scene(history, key, show, trails, followed, ghost, prediction),
         sentence=sentence,
-        reason=" ".join(filter(None, [reason, no_prediction, experiment.reading])),
+        reason=" ".join(filter(None, [reason, no_prediction, no_pin, experiment.reading])),
         cause=explain.cause(result),
         equations=experiment_latex(experiment),
         tables={"Outcomes": histogram.outcome_table(key, result, prediction)},

@@ -13,7 +13,6 @@ from sgdviz.drawing.equations import experiment_latex
 from sgdviz.drawing.report import Report
 from sgdviz.interface import exports
 from sgdviz.simulation.advice import Advice, advising, trying
-from sgdviz.simulation.advice import work_of as work_of
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.tuning import (
     DONE,
@@ -33,38 +32,8 @@ from sgdviz.topics.tune.words import Findings
 if TYPE_CHECKING:
     import pandas as pd
 
-_TRADE_OFF = (
-    "Noise that fades slowly has longer to find the deepest well, but runs take longer to settle."
-)
-#: By title: what it shows, and its link. The page opens on the first.
-PRESETS = {
-    "Hassoun's α against β": (
-        _TRADE_OFF,
-        "cost=hassoun&steps=2500&page.x=alpha&page.y=beta",
-    ),
-    "Double well: α against β": (
-        "Too little noise never crosses the ridge, and noise that fades fast leaves it to chance.",
-        "cost=double-well&steps=3000&alpha=0.01&beta=15&page.x=alpha&page.y=beta",
-    ),
-    "Rate against noise": (
-        "The temperature is εβ²/2, so a larger rate needs less noise to cross the same ridge.",
-        "cost=double-well&alpha=0.01&page.x=rate&page.x_range=0.001,0.1&page.y=beta",
-    ),
-    "Rate against momentum": (
-        "In a ravine, momentum settles sooner and bears a larger rate, until it overshoots.",
-        "cost=ravine&optimizer=momentum&rate=0.02&steps=1000&page.runs=10"
-        "&page.x=rate&page.x_range=0.003,0.3&page.y=momentum&page.y_range=0,0.9",
-    ),
-}
 #: The stage at which the map is whole and its best cell confirmed.
 FINISHED = STAGES + 1
-
-
-def introduction(preset: str, options: Tuning) -> str:
-    how = "Each cell is one experiment: click it to watch its runs."
-    if preset:
-        return f"{PRESETS[preset][0]} {how}"
-    return f"{_TRADE_OFF} {how}" if {options.x, options.y} == {"alpha", "beta"} else how
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

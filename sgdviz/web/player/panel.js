@@ -20,7 +20,7 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false,
 
 export class Panel {
   constructor(Plotly, report) {
-    Object.assign(this, { Plotly, report, layers: [], step: Infinity });
+    Object.assign(this, { Plotly, report, layers: [], step: Infinity, zoom: [] });
     this.heading = element("div", "sgdviz-heading");
     this.plot = element("div", "sgdviz-plot");
     this.canvas = element("canvas", "sgdviz-canvas");
@@ -38,7 +38,9 @@ export class Panel {
   }
 
   /** Sets the heading first, as its height decides the room that is left for the picture. */
-  prepare(packed, revive, theme, scale) {
+  prepare(packed, revive, theme, scale, zoom = this.zoom) {
+    if (String(zoom) !== String(this.zoom)) this.drawn = null;
+    this.zoom = zoom;
     const { data, layout, ...rest } = packed;
     const panel = revive(rest);
     Object.assign(this, { name: panel.name, layers: panel.layers, clicks: panel.click, theme, scale });
@@ -81,16 +83,22 @@ export class Panel {
     if (layout.scene) {
       const { camera } = layout.scene; // It fits the height, so it steps back from a narrow panel.
       for (const name of "xyz") camera.eye[name] *= Math.max(1, (1.3 * layout.height) / layout.width);
-      layout.scene.camera = cameraOf(this.plot) ?? camera;
+      const [eye, center] = [0, 3].map((from) => ({ x: this.zoom[from], y: this.zoom[from + 1], z: this.zoom[from + 2] }));
+      if (this.zoom.length === 6) layout.scene.camera = { eye, center };
     } else if (matchMedia("(pointer: coarse)").matches) {
       layout.dragmode = false; // On a touch screen a drag has to scroll the page.
     }
+    if (this.zoom.length === 4 && !layout.scene) [layout.xaxis.range, layout.yaxis.range] = [this.zoom.slice(0, 2), this.zoom.slice(2)];
     const isNew = !this.plot.on;
     await this.Plotly.react(this.plot, data, layout, CONFIG);
     onRender(this.plot, () => this.paint());
     this.offerUnzoom();
     if (!isNew) return;
-    this.plot.on("plotly_relayout", () => { this.offerUnzoom(); this.paint(); });
+    this.plot.on("plotly_relayout", (change) => {
+      this.offerUnzoom();
+      this.paint();
+      if (Object.keys(change).some((key) => /range|camera/.test(key))) this.reportZoom();
+    });
     this.observer.observe(this.picture);
   }
 
@@ -107,6 +115,16 @@ export class Panel {
     return Object.keys(layout).filter((key) => /^[xy]axis/.test(key) && layout[key].fixedrange === false)
       .map((key) => [`${key}.range`, layout[key].range, this.plot.layout[key].range])
       .filter(([, whole, now]) => now[1] - now[0] < 0.999 * (whole[1] - whole[0]));
+  }
+
+  /** The link holds the zoom: the ends of both axes, or the camera's eye and what it looks at. */
+  reportZoom() {
+    const camera = cameraOf(this.plot), { xaxis, yaxis } = this.plot.layout;
+    const parts = camera ? [camera.eye, camera.center].map(({ x, y, z }) => [x, y, z]) : this.unzoom.hidden ? [] : [xaxis.range, yaxis.range];
+    const digits = (part) => (camera ? 3 : Math.min(Math.max(3 - Math.floor(Math.log10(part[1] - part[0])), 0), 20));
+    const numbers = parts.flatMap((part) => part.map((value) => Number(value.toFixed(digits(part)))));
+    if (String(numbers) !== String(this.zoom)) this.report?.({ kind: "zoom", panel: this.name, numbers });
+    this.zoom = numbers;
   }
 
   offerUnzoom() { this.unzoom.hidden = !this.zoomed().length; }

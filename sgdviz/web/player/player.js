@@ -27,7 +27,8 @@ export class Player {
   }
 
   /** Shows the packed scene. If several arrive during one drawing, only the last is drawn next. */
-  show(bytes) {
+  show(bytes, zooms) {
+    this.zooms = zooms;
     this.waiting = bytes;
     this.root.toggleAttribute("data-drawing", true);
     this.queue = this.queue.then(async () => {
@@ -56,7 +57,7 @@ export class Player {
     const panels = columns.map((column) => column.map((packed) => {
       if (!this.panels.has(packed.name)) this.panels.set(packed.name, new Panel(this.Plotly, this.report));
       const panel = this.panels.get(packed.name);
-      panel.prepare(packed, revive, theme, scale);
+      panel.prepare(packed, revive, theme, scale, this.zooms && (this.zooms[packed.name] ?? []));
       return panel;
     }));
     const arrangement = JSON.stringify([columns.map((column) => column.map(({ name }) => name)), scene.widths]);
@@ -76,7 +77,6 @@ export class Player {
     this.started = true;
     await new Promise(requestAnimationFrame);
     this.root.dataset.shows = scene.shows;
-    dispatchEvent(new Event("sgdviz-painted"));
   }
 
   remove() {

@@ -1,0 +1,53 @@
+"""What both launchers, app.py and the `sgdviz` command, hand to Streamlit."""
+
+import contextlib
+import threading
+import tomllib
+import webbrowser
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from sgdviz.hosts.streamlit.routes import ROUTES
+from sgdviz.interface.host import LOOPBACK
+
+_PACKAGE = Path(__file__).resolve().parents[2]
+#: Holds pages/ and .streamlit/: a folder inside an installed package, or else the checkout.
+APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+
+
+def run_shell() -> None:
+    # Imported late, so that the server listens while the rest still loads.
+    from sgdviz.hosts.streamlit.shell import main
+
+    main()
+
+
+@contextlib.asynccontextmanager
+async def _lifespan(app: object) -> AsyncIterator[None]:
+    address = st.get_option("server.address")
+    host = "localhost" if address in (*LOOPBACK, "0.0.0.0") else address
+    url = f"http://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
+    print(f"sgdviz is running at {url} (Ctrl+C stops it)", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    yield
+
+
+APP_OPTIONS: dict[str, Any] = {"routes": ROUTES, "lifespan": _lifespan}
+
+
+def packaged_config() -> dict[str, Any]:
+    """.streamlit/config.toml as dotted names. Streamlit would look for it only in the checkout."""
+
+    def flatten(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+        for name, value in table.items():
+            if isinstance(value, dict):
+                yield from flatten(value, f"{prefix}{name}.")
+            else:
+                yield prefix + name, value
+
+    with (APP_FOLDER / ".streamlit" / "config.toml").open("rb") as file:
+        return dict(flatten(tomllib.load(file), ""))

@@ -1,0 +1,163 @@
+"""A request in, the new link and a description of the page out. Every host calls `answering`."""
+
+import hashlib
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import Job
+from sgdviz.interface.blocks import Address, Block, Button, Download, Edit, Heading, Words, walk
+from sgdviz.interface.editing import Pages, arriving, change_of, page_named, what_followed
+from sgdviz.interface.host import Host, Request
+from sgdviz.interface.page import Change
+from sgdviz.interface.visit import OwnTable, Place, Surroundings, Visit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PASTED = "pasted table"
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """A page, described. One request may get several, each fuller than the last."""
+
+    #: What the address bar should hold, after the app's root.
+    address: str
+    title: str
+    sidebar: Sequence[Block] = ()
+    #: None while it is being computed.
+    main: Sequence[Block] | None = None
+    projector: bool = False
+    #: Why the edit was not made.
+    refusal: str = ""
+    #: What changed with the edit, and the button that undoes it.
+    notice: Sequence[Block] = ()
+    #: Of the table that the browser holds, which is "" if it could not be read.
+    digest: str = ""
+
+
+@dataclass(frozen=True)
+class Saved:
+    """The file that was asked for."""
+
+    content: bytes
+
+
+class TableNeeded(Exception):
+    """The host no longer has the browser's table, so the request must be sent again with it."""
+
+
+def _reading(content: bytes | None, name: str) -> Job[tuple["pd.DataFrame", str]]:
+    from sgdviz.tables.table import read_table  # Late, as pandas is slow to load.
+
+    if content is None:
+        raise TableNeeded
+    yield 0
+    return read_table(content), content.decode(errors="replace") if name == PASTED else ""
+
+
+def _with_table(around: Surroundings, content: bytes | None) -> Job[Surroundings]:
+    """Only someone who has had the table's bytes can know the digest that recalls it."""
+    held = around.request.table
+    if held is None:
+        return around
+    digest = held.digest if content is None else hashlib.sha256(content).hexdigest()
+    key = (OwnTable, digest, held.name)
+    rows, pasted = yield from around.host.compute(key, lambda: _reading(content, held.name))
+    return replace(around, table=OwnTable(held.name, digest, rows, pasted))
+
+
+def _edited(pages: Pages, around: Surroundings, edit: Edit) -> tuple[Visit[Any], list[Block]]:
+    """The visit after an edit, and a notice of what followed from it."""
+    if edit.key in ("page", "open"):  # These work from a damaged link too.
+        if edit.key == "page":
+            change = arriving(pages, edit.text.strip("/"), around)
+        else:
+            place = Place.at(edit.text)
+            change = Change(place.pairs, page=place.page)
+        return page_named(pages, change.page).visit(change.pairs, around), []
+    before = _unedited(pages, around)
+    change = change_of(pages[before.page], before, edit)
+    embedding = {key: text for key, text in before.pairs.items() if key.startswith("embed")}
+    after = page_named(pages, change.page or before.page).visit(
+        {**change.pairs, **embedding}, around
+    )
+    if change.named is None or not (followed := what_followed(before, after, change.named)):
+        return after, []
+    return after, [Words(followed), Button("Undo", Edit("open", before.address))]
+
+
+def _unedited(pages: Pages, around: Surroundings) -> Visit[Any]:
+    place = Place.at(around.request.address)
+    return page_named(pages, place.page).visit(place.pairs, around)
+
+
+def _damaged(request: Request, error: InputError) -> View:
+    afresh = Edit("open", request.address.partition("?")[0])
+    main = [
+        Heading("This link cannot be opened"),
+        Words(str(error), "problem"),
+        Button("Open this page without the link", afresh, is_primary=True),
+    ]
+    return View(address=request.address, title="sgdviz", main=main)
+
+
+def _describing(
+    pages: Pages, request: Request, host: Host, content: bytes | None
+) -> Generator[float | View, None, None]:
+    around, refusal = Surroundings(host, request), ""
+    visit: Visit[Any] | None = None
+    notice: list[Block] = []
+    try:
+        around = yield from _with_table(around, content)
+        if request.edit:
+            visit, notice = _edited(pages, around, request.edit)
+    except InputError as error:
+        refusal = str(error)
+    try:
+        visit = visit or _unedited(pages, around)
+    except InputError as error:
+        yield _damaged(request, error)
+        return
+    page = pages[visit.page]
+    view = View(
+        address=visit.address,
+        title=f"{page.title} · sgdviz",
+        sidebar=page.controls(visit),
+        projector=visit.show.projector,
+        refusal=refusal,
+        notice=notice,
+        digest=around.table.digest if around.table else "",
+    )
+    yield view
+    try:
+        for step in page.showing(visit):
+            yield replace(view, main=step) if isinstance(step, list) else step
+    except InputError as error:
+        yield replace(view, main=[Heading(page.title), Words(str(error), "problem")])
+
+
+def answering(
+    pages: Pages, request: Request, host: Host, content: bytes | None = None
+) -> Generator[float | View | Saved, None, None]:
+    """Yields progress and views, or else the file that was asked for. `content` is the table's."""
+    steps = _describing(pages, request, host, content)
+    if not request.file:
+        yield from steps
+        return
+    file = None
+    for step in steps:
+        if not isinstance(step, View):
+            yield step
+            continue
+        for block in walk(step.main or ()):
+            if isinstance(block, Address) and block.code.name == request.file:
+                file = block.code
+                steps.close()  # The code is of the link alone, so it waits for nothing.
+            elif isinstance(block, Download) and block.file.name == request.file:
+                file = block.file
+    if file is None:
+        raise InputError("file", "The page has no such file just now; try again.")
+    yield Saved((yield from host.compute(object(), file.making)))

@@ -1,0 +1,67 @@
+"""What a page needs from wherever it runs, and what the browser sends it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import Job, current_memory
+from sgdviz.interface.blocks import Edit
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def compute_here(key: Hashable, start: Callable[[], Job[Any]]) -> Job[Any]:
+    """Runs a job in the caller's thread, unless its result is remembered."""
+    result = current_memory().get(key)
+    if result is None:
+        result = yield from start()
+        current_memory().put(key, result)
+    return result
+
+
+@dataclass(frozen=True)
+class Host:
+    #: Gives the result of the job that has this key, and yields its progress meanwhile.
+    compute: Callable[[Hashable, Callable[[], Job[Any]]], Job[Any]] = compute_here
+    #: Whether others may be using it too.
+    is_shared: bool = False
+    #: The host and port at which the room reaches it, if that is not what the browser says.
+    public_address: str = ""
+    lessons_folder: Path | None = None
+
+    def check_work(
+        self, work: float, field: str = "runs", mend: str = "lower the runs or the steps"
+    ) -> None:
+        """Refuse a request of more than the allowed runs × steps (× batch, cells or weights)."""
+        limit = 2e8 if self.is_shared else 2e9
+        if work > limit:
+            message = f"That needs {work:,.0f} updates, and the limit here is {limit:,.0f}; {mend}."
+            raise InputError(field, message)
+
+
+class HeldTable(BaseModel, frozen=True):
+    """A table that the browser holds. Its bytes are sent once, and again if the host asks."""
+
+    name: str
+    #: The digest of its bytes, which the host gave; empty until then.
+    digest: str = ""
+
+
+class Request(BaseModel, frozen=True):
+    """All that there is to know of a visitor. The host keeps none of it."""
+
+    #: The page's name and its query, as in "compare?beta=50".
+    address: str
+    edit: Edit | None = None
+    #: The name of a file to make, in place of the description.
+    file: str = ""
+    #: The address as it was first opened, and those that led here, from the latest back.
+    opened: str = ""
+    trail: tuple[str, ...] = ()
+    table: HeldTable | None = None
+    #: The URL of the app's first page.
+    root: str = "http://localhost/"

@@ -1,0 +1,131 @@
+"""The blocks that many pages have: a report's words and picture, folded controls, and the menus."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from sgdviz.common.jobs import Job
+from sgdviz.drawing import still
+from sgdviz.drawing.display import Show
+from sgdviz.drawing.palette import DARK
+from sgdviz.drawing.report import Report
+from sgdviz.drawing.scene import Scene, Table
+from sgdviz.interface import blocks
+from sgdviz.interface.blocks import Block, Button, Edit, Folder, Group, Words
+from sgdviz.interface.exports import File, Files, text_file
+from sgdviz.interface.host import LOOPBACK
+from sgdviz.interface.page import ReportPage, Setup
+from sgdviz.interface.visit import Place, Visit, control_for
+from sgdviz.web.assets import standalone_page
+from sgdviz.web.packing import pack
+
+GAP = Group("gap")
+
+
+def swatch(colour: str) -> str:
+    return f"light-dark({colour}, {DARK.get(colour, colour)})" if colour else ""
+
+
+def lead(report: Report) -> list[Block]:
+    """What stands between a page's title and its picture."""
+    return [blocks.Equations(report.equations), blocks.Verdict(report.sentence, report.reason)]
+
+
+def picture(visit: Visit[Any], scene: Scene, key: str = "picture") -> blocks.Picture:
+    return blocks.Picture(key, scene, visit.show.zooms, visit.show.play)
+
+
+def listing(label: str, table: Table) -> Block:
+    return blocks.Listing(label, table.header, table.rows, [*map(swatch, table.colours)])
+
+
+def tables(report: Report) -> list[Block]:
+    return [listing(label, table) for label, table in report.tables.items()]
+
+
+def row(inside: Sequence[Block]) -> list[Block]:
+    return [Group("row", inside)] if inside else []
+
+
+def folder(label: str, inside: Sequence[Block], floats: bool = False) -> list[Block]:
+    return [Folder(label, inside, floats)] if inside else []
+
+
+def more_settings(visit: Visit[Any], *rows: Sequence[str]) -> list[Block]:
+    """The controls that are folded away, a row of link keys at a time."""
+    return folder("More settings", [each for keys in rows for each in row(visit.controls(*keys))])
+
+
+def preset_menu(page: ReportPage[Any, Any], visit: Visit[Setup[Any, Any]]) -> list[Block]:
+    if not visit.offers("preset"):
+        return []
+    current, options = page.preset_of(visit.state), [(title, title) for title in page.presets]
+    if not current:
+        options.append(("", "Your own"))
+    return [blocks.Menu(key="preset", label="Preset", text=current, options=options)]
+
+
+def reset_and_reseed(visit: Visit[Any]) -> list[Block]:
+    reseed = [Button("New seed", Edit("reseed"))] if visit.offers("seed") else []
+    return row([Button("Reset", Edit("reset")), *reseed])
+
+
+def link_to(visit: Visit[Any], label: str, place: Place, edit: Edit | None = None) -> Button:
+    """A link to another page. An `edit` takes along what was typed just before the click."""
+    address = Place(place.page, {**place.pairs, **visit.room}).address
+    return Button(label, edit or Edit("open", address), address)
+
+
+def _qr_code(url: str) -> Job[bytes]:
+    """A PNG, or nothing for a link that is too long for one."""
+    import segno
+
+    yield 0
+    image = io.BytesIO()
+    try:
+        segno.make(url, error="l", micro=False).save(image, kind="png", scale=8, border=3)
+    except segno.DataOverflowError:
+        return b""
+    return image.getvalue()
+
+
+def share_menu(visit: Visit[Any]) -> Block:
+    host, root = visit.around.host, urlsplit(visit.around.request.root)
+    if root.hostname in LOOPBACK and host.public_address:
+        # The lecturer's own browser says localhost, which would lead students to their own phones.
+        root = root._replace(netloc=host.public_address)
+    url = root.geturl() + visit.address
+    inside: list[Block] = [blocks.Address(url, File("qr.png", lambda: _qr_code(url)))]
+    if root.hostname in LOOPBACK:
+        inside.append(
+            Words("It opens on this machine only. sgdviz --share serves a class.", "caption")
+        )
+    for name in ("projector", "play", "controls"):
+        key = Show.prefix + name
+        inside.append(control_for(key, visit.show.knob(name), visit.show.text(name), host))
+    return Folder("Share", inside, floats=True)
+
+
+def _figure(visit: Visit[Any], scene: Scene, kind: str) -> File:
+    def making() -> Job[bytes]:
+        yield 0
+        figure = still.still(scene, visit.show.zooms)
+        size = {"width": still.WIDTH, "height": figure["layout"]["height"]}
+        options = {"format": kind, "filename": "sgdviz", "scale": 2 if kind == "png" else 1, **size}
+        return pack({"figure": figure, "options": options})
+
+    return File(f"sgdviz.{kind}", making)
+
+
+def menus(visit: Visit[Any], report: Report, title: str, files: Files) -> list[Block]:
+    """Share, and Export: the `files`, and the picture as a page that plays or as an image."""
+    scene, zooms = report.scene, visit.show.zooms
+    player = text_file("sgdviz.html", standalone_page, scene, title, report.sentence, zooms)
+    downloads = [
+        blocks.Download(*each) for each in {**files, "Offline player (HTML)": player}.items()
+    ]
+    for kind in ("svg", "png"):
+        figure = _figure(visit, scene, kind)
+        downloads.append(blocks.Download(f"Picture ({kind.upper()})", figure, is_figure=True))
+    return [GAP, share_menu(visit), Folder("Export", downloads, floats=True)]

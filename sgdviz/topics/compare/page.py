@@ -1,0 +1,160 @@
+"""Variants of one experiment, on the same noise."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import Job
+from sgdviz.drawing.palette import COLOURS
+from sgdviz.drawing.report import Report
+from sgdviz.interface import parts
+from sgdviz.interface.blocks import Block, Button, Edit, Group, Heading, Picks, Words
+from sgdviz.interface.page import Change, ReportPage, Setup, Showing, reporting
+from sgdviz.interface.visit import Pairs, Place, Visit
+from sgdviz.settings import links
+from sgdviz.settings.base import Settings, joint_link
+from sgdviz.simulation.comparison import MOST_VARIANTS, Comparison, prefix_of
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.topics.compare.presets import PRESETS
+from sgdviz.topics.compare.report import CompareOptions, comparing, files
+from sgdviz.topics.landscape_page import clicked_point, cost_chosen, experiment_controls, start_at
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_Setup = Setup[Comparison, CompareOptions]
+_DIFFERS = "variants"
+
+
+def _variant_controls(visit: Visit[_Setup]) -> list[Block]:
+    comparison, may_arrange = visit.state.subject, visit.offers(_DIFFERS)
+    varied, count, found = comparison.varied, len(comparison.variants), list[Block]()
+    if may_arrange:
+        names = {key: v.knob(key).label for v in comparison.variants for key in v.pairs()}
+        options = list(names.items())
+        found.append(
+            Picks(key=_DIFFERS, label="What differs", text="", options=options, chosen=varied)
+        )
+    for index in range(count):
+        head: list[Block] = [Words(f"Variant {index + 1}", "label", parts.swatch(COLOURS[index]))]
+        if may_arrange and count > 2:
+            head += [parts.GAP, Button("Remove", Edit("remove", str(index)))]
+        own = visit.controls(*(prefix_of(index) + key for key in varied))
+        found.append(Group("card", [Group("tools", head), *own]))
+    if may_arrange and count < MOST_VARIANTS:
+        found.append(Button("Add a variant", Edit("add")))
+    return found
+
+
+def _rearranged(comparison: Comparison, edit: Edit) -> Comparison:
+    if edit.key == "add":
+        return comparison.with_one_more()
+    if edit.key == "remove":
+        return comparison.without(int(edit.text))
+    others = [key for key in comparison.varied if key != edit.text[1:]]
+    return comparison.varying([*others, edit.text[1:]] if edit.text.startswith("+") else others)
+
+
+def _start_moved(comparison: Comparison, point: list[float]) -> Pairs:
+    """Where each variant has a start of its own, a click moves the nearest."""
+
+    def distance(index: int) -> float:
+        start = comparison.variants[index].start
+        return math.inf if start == "random" else math.dist(start, point[: len(start)])
+
+    index = (
+        min(range(len(comparison.variants)), key=distance) if "start" in comparison.varied else 0
+    )
+    return {prefix_of(index) + "start": start_at(comparison.variants[index], point)}
+
+
+class ComparePage(ReportPage[Comparison, CompareOptions]):
+    name, title, options, presets = "compare", "Compare", CompareOptions, PRESETS
+    shows_landscape = True
+    incidental = ()  # Hassoun's figure needs its seed and run.
+
+    def subject_from(self, pairs: Pairs) -> Comparison:
+        return Comparison.from_pairs(pairs)
+
+    def setup_from(
+        self, subject: object, options: CompareOptions, table: "pd.DataFrame | None"
+    ) -> _Setup:
+        variants = tuple(subject) if isinstance(subject, Sequence) else ()
+        if not (
+            2 <= len(variants) <= MOST_VARIANTS and all(isinstance(v, Experiment) for v in variants)
+        ):
+            raise InputError("page", f"Compare takes a list of 2 to {MOST_VARIANTS} Experiments.")
+        return Setup(self, Comparison(variants, frozenset()), options)
+
+    def sections(self, state: _Setup) -> Mapping[str, Settings]:
+        variants = {prefix_of(index): each for index, each in enumerate(state.subject.variants)}
+        return {**variants, state.options.prefix: state.options}
+
+    def experiment_in(self, state: _Setup) -> Experiment:
+        return state.subject.variants[0]
+
+    def reporting(self, setup: _Setup) -> Job[Report]:
+        return comparing(setup.subject, setup.options)
+
+    def subject_edited(self, visit: Visit[_Setup], texts: Pairs) -> Comparison:
+        comparison = visit.state.subject
+        for key, text in texts.items():
+            own = (n for n in range(1, MOST_VARIANTS) if key.startswith(prefix_of(n)))
+            index = next(own, 0 if key in comparison.varied else None)
+            earlier = (variant for each in self.earlier(visit) for variant in each.variants)
+            change = {key.removeprefix(prefix_of(index or 0)): text}
+            comparison = comparison.edited(change, index, earlier)
+        return comparison
+
+    def texts_for(self, visit: Visit[_Setup], edit: Edit) -> Pairs:
+        if edit.key == "landscape":
+            return {"cost": cost_chosen(visit.state.subject.variants[0], edit)}
+        if edit.key == "click" and visit.offers("start"):
+            return _start_moved(visit.state.subject, clicked_point(edit))
+        return super().texts_for(visit, edit)
+
+    def edited(self, visit: Visit[_Setup], edit: Edit) -> Change:
+        setup = visit.state
+        if edit.key in (_DIFFERS, "add", "remove"):
+            return Change(
+                links.read(joint_link(_rearranged(setup.subject, edit), setup.options, visit.show))
+            )
+        if edit.key == "explore":
+            variant = setup.subject.variants[min(int(edit.text), len(setup.subject.variants) - 1)]
+            return Change(links.read(variant.link()) | visit.room, page="explore")
+        return super().edited(visit, edit)
+
+    def controls(self, visit: Visit[_Setup]) -> list[Block]:
+        return [
+            *parts.preset_menu(self, visit),
+            *_variant_controls(visit),
+            Words("Shared by all variants", "caption"),
+            *experiment_controls(visit, without=visit.state.subject.varied),
+        ]
+
+    def showing(self, visit: Visit[_Setup]) -> Showing:
+        comparison, preset = visit.state.subject, self.preset_of(visit.state)
+        report = yield from visit.around.compute(reporting, visit.state)
+        intro = "Every variant meets the same noise, so what differs is the settings' doing."
+        if "seed" in comparison.differing:
+            intro = "The seeds differ, so each variant meets noise of its own."
+        labels, own_files = comparison.labels, files(comparison, visit.state.options)
+        onwards: list[Block] = []
+        for index, (label, variant) in enumerate(zip(labels, comparison.variants, strict=True)):
+            place = Place("explore", links.read(variant.link()))
+            onwards.append(
+                parts.link_to(visit, f"Explore {label}", place, Edit("explore", str(index)))
+            )
+        menus = parts.menus(visit, report, " against ".join(labels), own_files)
+        yield [
+            Heading(preset or self.title, PRESETS[preset].point if preset else intro),
+            *parts.lead(report),
+            parts.picture(visit, report.scene),
+            Group("tools", [*visit.control("page.run"), *menus]),
+            *parts.tables(report),
+            Group("tools", onwards),
+        ]
+
+
+COMPARE = ComparePage()

@@ -1,0 +1,99 @@
+"""Pick a cost, a schedule and the noise; see the paths and where the runs end."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from sgdviz.common.jobs import Job
+from sgdviz.drawing.display import Show
+from sgdviz.drawing.report import Report
+from sgdviz.interface import parts
+from sgdviz.interface.blocks import Block, Button, Edit, Group, Heading, Words
+from sgdviz.interface.page import Page, Preset, Setup, Showing
+from sgdviz.interface.visit import Pairs, Visit
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.topics.explore.report import Exploration, exploring, files, work_of
+from sgdviz.topics.landscape_page import LandscapePage, experiment_controls
+
+_Setup = Setup[Experiment, Show]
+_HOW = (
+    "Click the landscape to move the start, and drag on it to zoom. Click a bar to see the runs "
+    "that ended there. A run has settled when its last ten steps stay at its minimum."
+)
+
+
+def _layer_switches(visit: Visit[_Setup]) -> list[Block]:
+    is_plane = visit.state.subject.dimensions == 2
+    flat = [] if is_plane and visit.show.surface else ["basins", "field"]
+    names = ["predict", *flat, "critical", *(["surface"] if is_plane else [])]
+    return visit.controls(*(Show.prefix + name for name in names))
+
+
+def _run_tools(visit: Visit[_Setup], seen: Exploration) -> list[Block]:
+    show, key, tools = visit.show, seen.key, list[Block]()
+    if show.follow >= 0 or key.outcomes_named(show.focus):
+        tools.append(Button("Show all runs", Edit("all runs")))
+    if visit.offers("show.follow"):
+        if show.follow < 0:
+            tools.append(Button("Follow a run", Edit("show.follow", str(seen.first_run))))
+        names = {"": "Any outcome"} | {group.name: key.label(group) for group in key.groups}
+        names.setdefault(show.focus, show.focus)
+        inside = visit.control("show.focus", options=names)
+        inside += visit.control("show.follow", label="Follow run number (−1 for none)")
+        tools += parts.folder("Runs", inside, floats=True)
+    if visit.offers("show.pin"):
+        help = "Keeps this histogram as an outline while you change the settings."
+        tools.append(Button("Unpin" if show.pin else "Pin", Edit("pin"), help=help))
+    return tools
+
+
+class ExplorePage(LandscapePage[Show]):
+    name, title, options = "explore", "Explore", Show
+    presets: ClassVar[Mapping[str, Preset]] = {"Hassoun's example": Preset("cost=hassoun")}
+
+    def __init__(self, onwards: Sequence[Page[Any]]) -> None:
+        #: The other pages that an experiment can be opened on.
+        self._onwards = onwards
+
+    @property
+    def path(self) -> str:
+        return ""  # It is the app's root.
+
+    def reporting(self, setup: _Setup) -> Job[Report]:
+        return exploring(setup.subject, setup.options.layers)
+
+    def work(self, setup: _Setup) -> float:
+        return work_of(setup.subject, setup.options)
+
+    def afresh(self, visit: Visit[_Setup]) -> str:
+        experiment = visit.state.subject
+        return Experiment(cost=experiment.cost, parameters=experiment.typed_parameters).link()
+
+    def texts_for(self, visit: Visit[_Setup], edit: Edit) -> Pairs:
+        if edit.key == "pin":
+            return {"show.pin": "" if visit.show.pin else visit.state.subject.link()}
+        if edit.key in ("bar", "all runs"):
+            focus = "" if edit.text == visit.show.focus else edit.text
+            return {"show.focus": focus, "show.follow": "-1"}
+        return super().texts_for(visit, edit)
+
+    def controls(self, visit: Visit[_Setup]) -> list[Block]:
+        return experiment_controls(visit)
+
+    def showing(self, visit: Visit[_Setup]) -> Showing:
+        experiment, layers = visit.state.subject, visit.show.layers
+        visit.around.host.check_work(visit.state.work, "pin", "take show.pin out of the link")
+        # The prediction must not delay the picture, so the page is first drawn without it.
+        for stage in dict.fromkeys([layers.replace(predict=False), layers]):
+            seen = yield from visit.around.compute(exploring, experiment, stage)
+            menus = parts.menus(visit, seen, experiment.entry.formula, files(seen))
+            tools = [*_layer_switches(visit), menus[0], *_run_tools(visit, seen), *menus[1:]]
+            yield [
+                Heading(experiment.entry.title, experiment.entry.teaches),
+                *parts.lead(seen),
+                parts.picture(visit, seen.scene),
+                Group("tools", tools),
+                *parts.tables(seen),
+                Words(_HOW, "caption"),
+                parts.picture(visit, seen.schedules, "schedules"),
+                Group("tools", [self.carry(visit, to.name, to.title) for to in self._onwards]),
+            ]

@@ -1,0 +1,245 @@
+// @ts-check
+// Draws the blocks of interface/blocks.py. What is on the page is kept and updated, never rebuilt.
+import { Player, saveImage } from "../player/player.js";
+import { CONTROLS, make, whenChanged } from "./controls.js";
+
+/**
+ * @typedef {import("./app.js").App} App
+ * @typedef {import("./connection.js").Block} Block
+ * @typedef {import("./controls.js").Drawn} Drawn
+ */
+
+/** Keeps an element's children in step with a list of blocks. */
+export class Blocks {
+  /**
+   * @param {App} app
+   * @param {HTMLElement} root
+   */
+  constructor(app, root) {
+    this.app = app;
+    this.root = root;
+    /** @type {Map<string, Drawn>} */
+    this.drawn = new Map();
+  }
+
+  /** @param {Block[]} blocks */
+  update(blocks) {
+    /** @type {Map<string, [Drawn, Block]>} */
+    const wanted = new Map();
+    for (const block of blocks) {
+      let name = [block.kind, block.key ?? block.edit?.[0] ?? block.label, block.style, block.level].join(" ");
+      while (wanted.has(name)) name += "+";
+      wanted.set(name, [this.drawn.get(name) ?? DRAWERS[block.kind](this.app, block), block]);
+    }
+    for (const [name, drawn] of this.drawn) {
+      if (wanted.has(name)) continue;
+      drawn.remove?.();
+      drawn.root.remove();
+    }
+    this.drawn = new Map([...wanted].map(([name, [drawn]]) => [name, drawn]));
+    [...wanted.values()].forEach(([drawn, block], at) => {
+      // Moving an element takes the focus from it, so only those out of place are moved.
+      if (this.root.children[at] !== drawn.root) this.root.insertBefore(drawn.root, this.root.children[at]);
+      drawn.update(block);
+    });
+  }
+
+  remove() {
+    this.update([]);
+  }
+}
+
+/**
+ * An element that is filled afresh whenever its block changes.
+ * @param {HTMLElement} root
+ * @param {(block: Block) => (Node | string)[]} children
+ * @returns {Drawn}
+ */
+function plain(root, children) {
+  return { root, update: whenChanged((block) => root.replaceChildren(...children(block))) };
+}
+
+/** @param {string} colour */
+function swatch(colour) {
+  const mark = make("i", { className: "sgdviz-swatch" });
+  mark.style.background = colour;
+  return colour ? [mark] : [];
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} name
+ */
+function saveFile(content, name) {
+  const href = URL.createObjectURL(content);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * A menu that floats over the page, on whichever side of its button has more room.
+ * @param {string} label
+ * @param {HTMLElement} inside
+ */
+function floating(label, inside) {
+  Object.assign(inside, { popover: "auto", className: "sgdviz-floating sgdviz-stack", role: "group", ariaLabel: label });
+  const button = make("button", { className: "sgdviz-button sgdviz-opens", popoverTargetElement: inside }, label);
+  inside.addEventListener("beforetoggle", () => {
+    const { top, bottom, left, right } = button.getBoundingClientRect(), { style } = inside;
+    const isAbove = top > innerHeight - bottom, isLeftward = left > innerWidth / 2 || innerWidth < 640;
+    style.inset = "auto";
+    style[isAbove ? "bottom" : "top"] = `${4 + (isAbove ? innerHeight - top : bottom)}px`;
+    style[isLeftward ? "right" : "left"] = `${isLeftward ? (innerWidth < 640 ? 8 : innerWidth - right) : left}px`;
+    style.maxHeight = `${Math.max(top, innerHeight - bottom) - 12}px`;
+  });
+  return make("div", {}, button, inside);
+}
+
+/** @type {Record<string, (app: App, first: Block) => Drawn>} */
+const DRAWERS = {
+  ...CONTROLS,
+
+  Heading: () => plain(make("div", { className: "sgdviz-title" }), ({ title, intro, level }) =>
+    [make(level === 1 ? "h1" : "h2", {}, title), " ", make("p", {}, intro)]),
+
+  Verdict() {
+    const root = make("p", { className: "sgdviz-verdict", role: "status" });
+    return plain(root, ({ sentence, reason, is_good }) => {
+      root.classList.toggle("sgdviz-good", is_good);
+      return [make("strong", {}, sentence), ` ${reason}`];
+    });
+  },
+
+  Words: (app, { style }) => plain(
+    make("div", { className: `sgdviz-${style}`, role: style === "problem" ? "alert" : null }),
+    (block) => block.text.split(/\n\s*\n/).map((/** @type {string} */ text) => make("p", {}, ...swatch(block.swatch), text)),
+  ),
+
+  Equations(app) {
+    const root = make("div", { className: "sgdviz-equations" });
+    /** @type {Map<string, HTMLElement>} */
+    let pieces = new Map();
+    const typeset = (/** @type {string} */ latex) => {
+      const piece = make("span");
+      app.whenLoaded(piece, "katex", (katex) => katex.render(latex, piece, { throwOnError: false, strict: false }));
+      return piece;
+    };
+    return plain(root, ({ parts }) => {
+      pieces = new Map(parts.map((/** @type {string} */ latex) => [latex, pieces.get(latex) ?? typeset(latex)]));
+      root.hidden = !parts.length;
+      return [...pieces.values()];
+    });
+  },
+
+  Listing: (app, { label }) => plain(
+    make("div", { className: "sgdviz-table", tabIndex: 0, role: "region", ariaLabel: label }),
+    ({ header, rows, swatches }) => {
+      const head = header.map((/** @type {string} */ name) => make("th", { scope: "col" }, name));
+      const body = rows.map((/** @type {string[]} */ [name, ...cells], /** @type {number} */ at) =>
+        make("tr", {}, make("th", { scope: "row" }, ...swatch(swatches[at]), name), ...cells.map((cell) => make("td", {}, cell))));
+      return [make("table", {}, make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...body))];
+    },
+  ),
+
+  Progress: () => plain(make("label", { className: "sgdviz-caption sgdviz-stack" }), ({ share, text }) =>
+    [text, make("progress", { value: share })]),
+
+  Picture(app, { key }) {
+    const waiting = make("div", { className: "sgdviz-waiting" }, "Drawing…");
+    const root = make("div", { className: "sgdviz-figure" }, waiting);
+    root.dataset.key = key;
+    /** @param {{ kind: string, panel: string, id: string, x: number, y: number, numbers: number[] }} event */
+    const report = ({ kind, panel, id, x, y, numbers }) => {
+      if (kind === "zoom") app.edit({ key: "zoom", text: [panel, ...numbers].join(","), isGradual: true });
+      else app.edit(kind === "bar" ? { key: "bar", text: id } : { key: "click", text: `${x},${y}` });
+    };
+    /** @type {Player | undefined} */
+    let player;
+    return {
+      root,
+      update({ scene, zooms, autoplay }) {
+        root.style.setProperty("--sgdviz-autoplay", autoplay ? "1" : "");
+        app.whenLoaded(root, "plotly", (Plotly) => {
+          waiting.remove();
+          player ??= new Player(root, Plotly, /** @type {any} */ (report));
+          // A zoom that is still on its way to the link must not be taken back.
+          if (root.isConnected) player.show(scene, app.isPending("zoom") ? undefined : zooms);
+        });
+      },
+      remove: () => player?.remove(),
+    };
+  },
+
+  Group(app, { style }) {
+    const inside = new Blocks(app, make("div", { className: `sgdviz-${style}` }));
+    return { root: inside.root, update: ({ blocks }) => inside.update(blocks), remove: () => inside.remove() };
+  },
+
+  Folder(app, { label, floats }) {
+    const inside = new Blocks(app, make("div", { className: "sgdviz-stack" }));
+    const root = floats
+      ? floating(label, inside.root)
+      : make("details", { className: "sgdviz-folder" }, make("summary", {}, label), inside.root);
+    return { root, update: ({ blocks }) => inside.update(blocks) };
+  },
+
+  Button(app, first) {
+    const root = make(first.address ? "a" : "button", { className: "sgdviz-button" });
+    return {
+      root,
+      update({ label, edit: [key, text], address, is_primary, help }) {
+        if (root.textContent !== label) root.textContent = label;
+        root.title = help;
+        root.classList.toggle("sgdviz-primary", is_primary);
+        if (address) root.setAttribute("href", app.trail.urlOf(address));
+        root.onclick = (event) => {
+          if (address && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
+          event.preventDefault();
+          app.edit({ key, text });
+        };
+      },
+    };
+  },
+
+  Download(app, { label, file: [name], is_figure }) {
+    const root = make("button", { className: "sgdviz-button" }, label);
+    root.onclick = async () => {
+      root.ariaBusy = "true";
+      const content = await app.file(name);
+      root.ariaBusy = null;
+      if (content && is_figure) app.whenLoaded(root, "plotly", (Plotly) => saveImage(Plotly, content));
+      else if (content) saveFile(new Blob([content]), name);
+    };
+    return { root, update() {} };
+  },
+
+  Address(app, { code: [name] }) {
+    const image = make("img", { alt: "QR code of this link" });
+    const text = make("textarea", { readOnly: true, rows: 3, ariaLabel: "Link" });
+    const copy = make("button", { className: "sgdviz-button" }, "Copy the link");
+    copy.onclick = () => {
+      text.select();
+      // The clipboard's own interface needs https, which a laptop on a class's network has not.
+      copy.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C to copy";
+    };
+    const root = make("div", { className: "sgdviz-address sgdviz-stack" }, image, text, copy);
+    let coded = "";
+    const drawCode = async () => {
+      if (!root.checkVisibility() || coded === text.value) return;
+      coded = text.value;
+      const content = await app.file(name);
+      URL.revokeObjectURL(image.src);
+      image.hidden = !content?.length;
+      if (content?.length) image.src = URL.createObjectURL(new Blob([content], { type: "image/png" }));
+    };
+    new ResizeObserver(drawCode).observe(root);
+    return {
+      root,
+      update({ url }) {
+        if (text.value !== url) copy.textContent = "Copy the link";
+        text.value = url;
+        if (coded) drawCode();
+      },
+    };
+  },
+};
