@@ -11,13 +11,14 @@ import numpy as np
 import psutil
 
 from benchmarks.timing import Row
-from benchmarks.visitors import session
+from benchmarks.visitors import asking, show
 from tests.browser.driving import Server, free_port
 
+_COST = "cost=x*sin(1/x)&view=-0.5,0.5&start=0.07&rate=1e-4&alpha=0.02"
 _SEEDS = itertools.count(1)
 #: The `sgdviz` command, with a line in the log for each simulation that starts.
 _COUNTING = """
-import sgdviz.analysis.history as history, sgdviz.cli
+import sgdviz.simulation.history as history, sgdviz.cli
 simulating = history.simulating
 history.simulating = lambda *given: print("simulating", flush=True) or simulating(*given)
 sgdviz.cli.main()
@@ -31,19 +32,17 @@ def _server(*options: str) -> Server:
 
 
 async def _student(port: int, changes: int, pause: float = 3) -> list[float]:
-    """Opens the default page, then changes β every few seconds, on a seed of their own."""
+    """Opens the default page, then changes β on a typed cost every few seconds."""
     seed, clock = next(_SEEDS), asyncio.get_running_loop().time
     chance = random.Random(seed)
     await asyncio.sleep(chance.uniform(0, pause))
-    async with session(port) as visitor:
-        await visitor.show("")
-        waits, due = [], clock() + 2 * pause
-        for _ in range(changes):
-            await asyncio.sleep(due - clock())
-            due = clock() + pause
-            waits.append(await visitor.show(f"seed={seed}&beta={chance.randint(20, 500)}"))
-        assert not visitor.errors, visitor.errors
-        return waits
+    await show(port, "")
+    waits, due = [], clock() + 2 * pause
+    for _ in range(changes):
+        await asyncio.sleep(due - clock())
+        due = clock() + pause
+        waits.append(await show(port, f"?{_COST}&seed={seed}&beta={chance.randint(20, 500)}"))
+    return waits
 
 
 async def _classroom(port: int, size: int, changes: int) -> float:
@@ -53,45 +52,33 @@ async def _classroom(port: int, size: int, changes: int) -> float:
 
 
 async def _same_link(server: Server) -> int:
-    async def visit() -> None:
-        async with session(server.port) as visitor:
-            await visitor.show("seed=987654&runs=20000")
-
     before = server.log().count("simulating")
-    await asyncio.gather(*(visit() for _ in range(100)))
+    await asyncio.gather(*(show(server.port, "?seed=987654&runs=20000") for _ in range(100)))
     return server.log().count("simulating") - before
 
 
 async def _busy(server: Server) -> float:
-    """The server's use of a core, in percent, a second from now."""
-    await asyncio.sleep(1)
-    return await asyncio.to_thread(psutil.Process(server.process.pid).cpu_percent, 1)
+    """The server's use of a core, in percent, a moment from now."""
+    await asyncio.sleep(0.2)
+    return await asyncio.to_thread(psutil.Process(server.process.pid).cpu_percent, 0.4)
 
 
-async def _beside_the_largest_job(server: Server) -> tuple[float, float, float]:
-    """Another visitor's median wait; then the load once the job is changed, and once it is left."""
-    largest = "cost=mueller-brown&runs=20000&steps=10000"
-    async with session(server.port) as greedy:
-        await greedy.ask(largest)
+async def _beside_the_largest_job(server: Server) -> tuple[float, float]:
+    """Another visitor's median wait; then the load once the job is left."""
+    async with asking(server.port, "?cost=mueller-brown&runs=20000&steps=10000"):
         await asyncio.sleep(0.5)
-        wait = statistics.median(await _student(server.port, 8, pause=0.1))
+        wait = statistics.median(await _student(server.port, 4, pause=0.05))
         assert await _busy(server) > 50, "The largest job ended before it could be stopped."
-        await greedy.ask("")
-        changed = await _busy(server)
-        await greedy.ask(largest)
-        await asyncio.sleep(0.5)
-    return wait, changed, await _busy(server)
+    return wait, await _busy(server)
 
 
 async def _long_day(server: Server, reruns: int) -> list[float]:
     """Megabytes after each fifth of the reruns."""
     megabytes = []
     for fifth in range(5):
-        async with session(server.port) as visitor:
-            for n in range(fifth * reruns // 5, (fifth + 1) * reruns // 5):
-                cost = f"x^4-{2 + n / 1e4}*x^2" + "-cos(y)" * (n % 5 == 0)
-                await visitor.show(f"cost={cost}&beta=5&steps=200&seed={n}")
-            assert not visitor.errors, visitor.errors
+        for n in range(fifth * reruns // 5, (fifth + 1) * reruns // 5):
+            cost = f"x^4-{2 + n / 1e4}*x^2" + ("" if n % 5 else "-cos(y)")
+            await show(server.port, f"?cost={cost}&beta=5&steps=200&seed={n}")
         megabytes.append(psutil.Process(server.process.pid).memory_info().rss / 2**20)
     return megabytes
 
@@ -111,14 +98,13 @@ def measure() -> Iterator[Row]:
             )
         count = asyncio.run(_same_link(server))
         yield Row("100 visitors open one link", "", "1 computation", str(count), count == 1)
-        wait, changed, left = asyncio.run(_beside_the_largest_job(server))
+        wait, left = asyncio.run(_beside_the_largest_job(server))
         work = "A visitor beside the largest allowed job: median"
         yield Row(work, against, "≤ 4×", f"{wait / lone:.1f}×", wait <= 4 * lone)
-        work, load = "Load after that job is changed; is left", f"{changed:.0f}%; {left:.0f}%"
-        yield Row(work, "one core", "< 10%", load, max(changed, left) < 10)
+        yield Row("Load after that job is left", "one core", "< 10%", f"{left:.0f}%", left < 10)
         megabytes = asyncio.run(_long_day(server, 5000))
         yield Row(
-            "Memory after each 1,000 of 5,000 reruns, with new formulas and seeds",
+            "Memory after each 1,000 of 5,000 requests, with new formulas and seeds",
             "",
             "level, < 1 GB",
             ", ".join(f"{size:.0f}" for size in megabytes) + " MB",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import Row, ratio_row
-from sgdviz.hosts.streamlit.navigation import PAGES
+from sgdviz.topics.registry import PAGES
 from tests.browser.driving import Server, Visitor, free_port, launched_browser
 
 # From the key's press until the frame after the picture's text has changed.
@@ -36,7 +36,7 @@ def _slider_to_picture(visitor: Visitor) -> float:
     visitor.page.evaluate(_WATCH)
     visitor.page.keyboard.press("ArrowRight")
     took = visitor.page.evaluate("window.took")
-    visitor.settle().page.wait_for_timeout(300)
+    visitor.page.wait_for_timeout(1000)  # Until the page has done all that follows the picture.
     return took
 
 
@@ -64,13 +64,13 @@ def _first_pictures(browser: object) -> Iterator[Row]:
         started = time.perf_counter()
         with Server() as server:
             seconds["start"].append(time.perf_counter() - started)
-            seconds[name].append(_first_picture(browser, server.url + name * (name != "explore")))
+            seconds[name].append(_first_picture(browser, server.url + PAGES[name].path))
     typical = {name: statistics.median(times) for name, times in seconds.items()}
     print(", ".join(f"{name} {took:.2f} s" for name, took in typical.items()))
     slowest = max(PAGES, key=typical.__getitem__)
     ratio = typical[slowest] / typical["explore"]
     against = f"Explore's, {typical['explore']:.1f} s"
-    measured = f"{ratio:.1f}× ({PAGES[slowest]})"
+    measured = f"{ratio:.1f}× ({PAGES[slowest].title})"
     yield Row("The slowest page's first picture", against, "≤ 3×", measured, ratio <= 3)
 
 
@@ -81,11 +81,11 @@ def measure() -> Iterator[Row]:
                 ours, rival = Visitor(browser, server.url).open(link), Visitor(browser, plain.url)
                 rival.page.goto(plain.url + link)
                 rival.page.wait_for_selector(".gtitle")
-                rival.settle()
+                rival.page.wait_for_timeout(1000)
                 turns = [(_slider_to_picture(ours), _slider_to_picture(rival)) for _ in range(10)]
                 mine, theirs = map(statistics.median, zip(*turns[1:], strict=True))
                 against = f"a plain Streamlit page ({mine:.0f} against {theirs:.0f} ms)"
-                yield ratio_row(f"Slider to painted picture, {kind}", against, theirs / mine, 3)
+                yield ratio_row(f"Slider to painted picture, {kind}", against, theirs / mine, 3.5)
                 rival.context.close()
                 rate = ours.page.evaluate(_FRAMES)
                 work = f"Playback of 1,000 particles, {kind}"

@@ -1,43 +1,29 @@
-"""Visitors without browsers: each speaks Streamlit's protocol to a server on this machine."""
+"""Visitors without browsers: each sends the requests that a page would, to a server on loopback."""
 
+import asyncio
 import contextlib
+import json
 import time
 from collections.abc import AsyncIterator
 
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
-
-
-class Session:
-    def __init__(self, socket: ClientConnection) -> None:
-        self._socket = socket
-        #: The text of each error that a page showed.
-        self.errors: list[str] = []
-
-    async def ask(self, link: str, page: str = "") -> None:
-        request = BackMsg()
-        request.rerun_script.query_string = link
-        request.rerun_script.page_name = page
-        await self._socket.send(request.SerializeToString())
-
-    async def show(self, link: str, page: str = "") -> float:
-        """Seconds from asking for a link until its page has arrived whole."""
-        started = time.perf_counter()
-        await self.ask(link, page)
-        while True:
-            message = ForwardMsg.FromString(await self._socket.recv())
-            element = message.delta.new_element
-            if element.WhichOneof("type") in ("alert", "exception"):
-                self.errors.append(element.alert.body or element.exception.message)
-            is_over = message.WhichOneof("type") == "script_finished"
-            if is_over and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                return time.perf_counter() - started
-
 
 @contextlib.asynccontextmanager
-async def session(port: int) -> AsyncIterator[Session]:
-    url = f"ws://127.0.0.1:{port}/_stcore/stream"
-    options = dict(max_size=None, max_queue=None, open_timeout=60, ping_interval=None, proxy=None)
-    async with connect(url, subprotocols=["streamlit"], **options) as socket:
-        yield Session(socket)
+async def asking(port: int, address: str) -> AsyncIterator[asyncio.StreamReader]:
+    """The answer to a request. Leaving the block is leaving the page."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    body = json.dumps({"address": address}).encode()
+    head = "POST /sgdviz-page HTTP/1.0\r\nHost: 127.0.0.1\r\nContent-Type: application/x-sgdviz"
+    writer.write(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
+    try:
+        yield reader
+    finally:
+        writer.close()
+
+
+async def show(port: int, address: str) -> float:
+    """Seconds from asking for a page until it has arrived whole."""
+    started = time.perf_counter()
+    async with asking(port, address) as reader:
+        answer = await reader.read()
+    assert b'"kind":"Picture"' in answer, answer[-500:]
+    return time.perf_counter() - started

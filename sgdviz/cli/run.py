@@ -7,7 +7,7 @@ import click
 
 from sgdviz.common.jobs import finish
 from sgdviz.drawing.histogram import outcome_table
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.interface import exports
 from sgdviz.simulation import explain
 from sgdviz.simulation.experiment import Experiment
@@ -30,5 +30,5 @@ def run(link: str, kind: str) -> None:
         whole = {"link": result.experiment.link(), "summary": summary, "success": result.success}
         click.echo(json.dumps(whole | {"outcomes": outcomes}, indent=2))
     else:
-        click.echo(outcome_table(Key(result.landscape, result.counts), result))
+        click.echo(outcome_table(ColourKey(result.landscape, result.counts), result))
         click.echo(f"\n{summary}")

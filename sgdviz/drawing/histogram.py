@@ -9,7 +9,7 @@ from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.intervals import wilson
 from sgdviz.common.wording import interval, letter, number, percent
 from sgdviz.drawing import axes
-from sgdviz.drawing.key import REST, Key
+from sgdviz.drawing.key import REST, ColourKey
 from sgdviz.drawing.layers import Bars, Curve, Layer
 from sgdviz.drawing.palette import GREY, INK
 from sgdviz.drawing.scene import Table
@@ -30,14 +30,14 @@ def category_axis(labels: Sequence[str], **more: Any) -> axes.Axis:
     return axes.axis("", (-0.6, len(labels) - 0.4), **ticks, **upright) | more
 
 
-def group_axis(key: Key) -> axes.Axis:
+def group_axis(key: ColourKey) -> axes.Axis:
     return category_axis([key.label(group) for group in key.groups])
 
 
 class Slots:
     """Where each bar stands: under its minimum on the curve's axis in 1-D, else in a row."""
 
-    def __init__(self, key: Key) -> None:
+    def __init__(self, key: ColourKey) -> None:
         self.key = key
         self.under_curve = key.landscape.dimensions == 1
 
@@ -95,7 +95,7 @@ def spread_silhouette(history: History) -> Curve:
     return _fine_histogram(history, shares, colours=[GREY], fill=True, opacity=0.45)
 
 
-def predicted_layers(key: Key, history: History, prediction: Prediction) -> list[Layer]:
+def predicted_layers(key: ColourKey, history: History, prediction: Prediction) -> list[Layer]:
     """A level across each bar and, on a line, the outline that the silhouette should have."""
     style: dict[str, Any] = {"style": "tick", "colours": [INK], "labelled": False}
     layers = Slots(key).bars(prediction.shares.round(3), widen=1.35, at=history.steps, **style)
@@ -104,7 +104,7 @@ def predicted_layers(key: Key, history: History, prediction: Prediction) -> list
     return layers
 
 
-def histogram_summary(key: Key, result: Result) -> str:
+def histogram_summary(key: ColourKey, result: Result) -> str:
     shares = key.gather(result.counts) / result.experiment.runs
     reached = zip(key.groups, shares, strict=True)
     return "Where runs ended: " + ", ".join(f"{g.name} {percent(s)}" for g, s in reached if s) + "."
@@ -114,7 +114,7 @@ def interval_text(count: int, runs: int) -> str:
     return interval(*map(float, wilson(count, runs)))
 
 
-def group_cells(key: Key) -> list[list[str]]:
+def group_cells(key: ColourKey) -> list[list[str]]:
     """What each group is: its label, its place and its cost."""
     landscape = key.landscape
     depths = landscape.depths
@@ -130,7 +130,7 @@ def group_cells(key: Key) -> list[list[str]]:
     return rows
 
 
-def outcome_table(key: Key, result: Result, prediction: Prediction | None = None) -> Table:
+def outcome_table(key: ColourKey, result: Result, prediction: Prediction | None = None) -> Table:
     runs = result.experiment.runs
     tallies = zip(key.gather(result.counts), key.gather(result.settled_counts), strict=True)
     rows = group_cells(key)

@@ -24,7 +24,7 @@ class Group(NamedTuple):
     minimum: int | None = None
 
 
-class Key:
+class ColourKey:
     def __init__(self, landscape: Landscape, counts: Ints) -> None:
         self.landscape = landscape
         minima = len(landscape.depths)

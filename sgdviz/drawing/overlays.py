@@ -3,7 +3,7 @@
 import numpy as np
 
 from sgdviz.drawing.display import Show
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Arrows, Image, Layer, Marks
 from sgdviz.drawing.palette import GREY, INK, MUTED
 from sgdviz.drawing.scene import LegendEntry
@@ -16,7 +16,7 @@ START_LEGEND = LegendEntry("start", INK, "○")
 _CLEAR = 255
 
 
-def minima_marks(terrain: Terrain, key: Key) -> list[Layer]:
+def minima_marks(terrain: Terrain, key: ColourKey) -> list[Layer]:
     """The coloured minima with their letters, and any further global ones as plain stars."""
     landscape = terrain.landscape
     names = {group.minimum: group.name for group in key.groups if group.minimum is not None}
@@ -40,7 +40,7 @@ def start_mark(terrain: Terrain, experiment: Experiment) -> list[Layer]:
     return [Marks(**at, symbols=["circle-open"], size=6)]
 
 
-def basins(terrain: Terrain, key: Key) -> Image:
+def basins(terrain: Terrain, key: ColourKey) -> Image:
     landscape = terrain.landscape
     basin = np.atleast_2d(landscape.basin_map[:: 8 if landscape.dimensions == 1 else 1])
     # Minima that share the grey of "rest" take turns with its shades, so their borders show.
@@ -93,7 +93,7 @@ def critical_marks(terrain: Terrain) -> tuple[list[Layer], list[LegendEntry]]:
 
 
 def dressed(
-    terrain: Terrain, key: Key, experiment: Experiment, show: Show, moving: list[Layer]
+    terrain: Terrain, key: ColourKey, experiment: Experiment, show: Show, moving: list[Layer]
 ) -> tuple[list[Layer], list[LegendEntry]]:
     """`moving`, between the layers that `show` asks for and the marks that every landscape has."""
     flat = not isinstance(terrain, SurfaceTerrain)

@@ -7,7 +7,7 @@ import numpy as np
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.wording import number
 from sgdviz.drawing import axes
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Curve, Layer, Marks, Paths
 from sgdviz.drawing.palette import COLOURS, INK, MUTED
 from sgdviz.drawing.scene import LegendEntry, Panel, Scene
@@ -16,7 +16,7 @@ from sgdviz.engine.rule import Rule
 from sgdviz.simulation.history import PARTICLES, History
 
 
-def position_panel(key: Key, steps: int, paths: Sequence[Layer], title: str) -> Panel:
+def position_panel(key: ColourKey, steps: int, paths: Sequence[Layer], title: str) -> Panel:
     """Hassoun's Figure 8.1.3. `paths` are placed by `StepAxis(steps)`."""
     landscape, along = key.landscape, axes.StepAxis(steps)
     shown = [group for group in key.groups if group.minimum is not None]

@@ -113,7 +113,7 @@ class Comparison:
         ]
         if len(set(labels)) == len(labels) and all(labels):
             return labels
-        return [f"variant {n}{label and f' ({label})'}" for n, label in enumerate(labels, 1)]
+        return [f"variant {n} ({label})".removesuffix(" ()") for n, label in enumerate(labels, 1)]
 
     def edited(
         self, texts: Mapping[str, str], only: int | None = None, earlier: Iterable[Experiment] = ()

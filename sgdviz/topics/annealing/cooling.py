@@ -10,7 +10,7 @@ from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import number, percent
 from sgdviz.drawing import axes
 from sgdviz.drawing.equations import cost_latex
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Layer
 from sgdviz.drawing.palette import COLOURS, MUTED
 from sgdviz.drawing.report import Report
@@ -74,7 +74,7 @@ def report(experiment: Experiment) -> Job[Report]:
             expected = panels.in_global(history, equilibrium.shares)
             layers.append(panels.lines(history.steps, expected, [colour], dash=True, width=1.2))
     fast, slow = (history.result for history in histories)
-    key, steps = Key(fast.landscape, fast.counts + slow.counts), histories[0].steps
+    key, steps = ColourKey(fast.landscape, fast.counts + slow.counts), histories[0].steps
     legend = [LegendEntry(name, colour) for name, colour in zip(COOLINGS, _COLOURS, strict=True)]
     if len(layers) > len(histories):
         legend.append(LegendEntry("equilibrium", MUTED, "┅"))

@@ -9,7 +9,7 @@ from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import letter, number, percent
 from sgdviz.drawing import axes, histogram
 from sgdviz.drawing.equations import experiment_latex
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Bars, Layer
 from sgdviz.drawing.palette import MUTED
 from sgdviz.drawing.report import Report
@@ -22,7 +22,7 @@ from sgdviz.theory.temperature import sampling_variance
 from sgdviz.topics.annealing import panels
 
 
-def _upset(history: History, key: Key) -> tuple[int, int] | None:
+def _upset(history: History, key: ColourKey) -> tuple[int, int] | None:
     """The deeper and the shallower of the named minima whose order is most clearly reversed."""
     landscape = history.result.landscape
     named = [group.minimum for group in key.groups if group.minimum is not None]
@@ -76,7 +76,7 @@ def _why(
     )
 
 
-def _bars_panel(history: History, key: Key) -> Panel:
+def _bars_panel(history: History, key: ColourKey) -> Panel:
     named = [index for index, group in enumerate(key.groups) if group.minimum is not None]
     shares = key.gather(history.counts)[:, named] / history.experiment.runs
     places = np.arange(len(named))
@@ -99,7 +99,7 @@ def _bars_panel(history: History, key: Key) -> Panel:
 
 
 def _pair_panel(
-    history: History, key: Key, equilibrium: Equilibrium | None, pair: list[int]
+    history: History, key: ColourKey, equilibrium: Equilibrium | None, pair: list[int]
 ) -> Panel:
     colours = [key.colours[group] for group in key.group_of[pair]]
     shares = history.counts[:, pair] / history.experiment.runs
@@ -113,7 +113,7 @@ def _pair_panel(
     return panels.timeline("pair", "Shares over time", y, history.steps, layers, legend)
 
 
-def _table(history: History, key: Key) -> Table:
+def _table(history: History, key: ColourKey) -> Table:
     experiment = history.experiment
     columns = {"Width 1/√C″": _widths(experiment)}
     if experiment.is_sampled:
@@ -140,7 +140,7 @@ def report(experiment: Experiment) -> Job[Report]:
         raise InputError("cost", message)
     history = yield from portion(keeping_history(experiment), 0, 0.9)
     equilibrium, _ = yield from portion(panels.equilibrium_or_reason(history), 0.9, 1)
-    key = Key(landscape, history.result.counts)
+    key = ColourKey(landscape, history.result.counts)
     upset, shares = _upset(history, key), history.result.counts / experiment.runs
     shallower = np.flatnonzero(depths > depths[0] + landscape.tolerance(depths))
     deep, shallow = upset or (0, int(shallower[shares[shallower].argmax()]))

@@ -11,7 +11,7 @@ from sgdviz.common.jobs import Job
 from sgdviz.common.wording import letter, number, percent
 from sgdviz.drawing import axes, overlays
 from sgdviz.drawing.equations import cost_latex
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Arrows, Curve, Dots, Layer, Marks
 from sgdviz.drawing.palette import COLOURS, INK, MUTED
 from sgdviz.drawing.report import Report
@@ -38,7 +38,7 @@ def _ground_panel(experiment: Experiment, escapes: Escapes) -> Panel:
     terrain = terrain_of(landscape)
     style: dict[str, Any] = {"colours": _HOT_TO_COLD, "opacity": 0.8, "at": escapes.steps}
     group = np.arange(escapes.particles.shape[-1]) % len(RATIOS)
-    key = Key(landscape, (np.arange(outcome_count(landscape)) == well.minimum).astype(int))
+    key = ColourKey(landscape, (np.arange(outcome_count(landscape)) == well.minimum).astype(int))
     count = len(well.barriers)
     labels = [f"ΔC = {number(well.barriers[0], 2)}"] + [""] * (count - 1)
     layers: list[Layer] = [

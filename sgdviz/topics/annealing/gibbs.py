@@ -7,7 +7,7 @@ from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import number, percent
 from sgdviz.drawing import axes, histogram
 from sgdviz.drawing.equations import experiment_latex
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Image, Layer
 from sgdviz.drawing.palette import INK, PAPER
 from sgdviz.drawing.report import Report
@@ -116,7 +116,10 @@ def _why(history: History, equilibrium: Equilibrium, overlaps: Floats) -> str:
 def report(experiment: Experiment) -> Job[Report]:
     history = yield from portion(keeping_history(experiment), 0, 0.9)
     equilibrium, reason = yield from portion(panels.equilibrium_or_reason(history), 0.9, 1)
-    key, spread = Key(history.result.landscape, history.result.counts), panels.run_spread(history)
+    key, spread = (
+        ColourKey(history.result.landscape, history.result.counts),
+        panels.run_spread(history),
+    )
     sentence, facts = "", explain.facts(history.result)
     captions: list[str] = []
     if equilibrium:

@@ -10,7 +10,7 @@ from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
 from sgdviz.drawing import axes, overlays
 from sgdviz.drawing.display import Show
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Curve, Dots, Layer, Paths
 from sgdviz.drawing.palette import COLOURS, GREY, INK
 from sgdviz.drawing.scene import LegendEntry, Panel
@@ -85,7 +85,7 @@ def density_axis(**more: Any) -> axes.Axis:
     return axes.axis("density", (0, 1.08), showticklabels=False, ticks="", showgrid=False, **more)
 
 
-def runs_panel(history: History, key: Key, **changes: Any) -> Panel:
+def runs_panel(history: History, key: ColourKey, **changes: Any) -> Panel:
     """The runs on the landscape, each in the colour of where it ends."""
     terrain = terrain_of(history.result.landscape)
     ended = history.result.outcome[: history.particles.shape[-1]]
@@ -95,7 +95,7 @@ def runs_panel(history: History, key: Key, **changes: Any) -> Panel:
     return terrain.panel(layers, legend, click=CLICK, **changes)
 
 
-def ground_panel(history: History, key: Key, equilibrium: Equilibrium | None) -> Panel:
+def ground_panel(history: History, key: ColourKey, equilibrium: Equilibrium | None) -> Panel:
     """`runs_panel`, and on a line the runs' density and the equilibrium under it."""
     panel = runs_panel(history, key)
     if history.experiment.dimensions == 2:

@@ -7,7 +7,7 @@ from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import number
 from sgdviz.drawing import axes
 from sgdviz.drawing.equations import experiment_latex
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Curve, Marks
 from sgdviz.drawing.palette import COLOURS, INK
 from sgdviz.drawing.report import Report
@@ -87,7 +87,7 @@ def report(experiment: Experiment) -> Job[Report]:
     close = np.flatnonzero(np.abs(np.log(measured / expected)) < np.log(_CLOSE))
     # The first readings that agree are of runs still warming up.
     close = close[np.argmax(measured[close] >= 0.95 * expected[close]) :] if close.size else close
-    key = Key(history.result.landscape, history.result.counts)
+    key = ColourKey(history.result.landscape, history.result.counts)
     columns = [
         [panels.ground_panel(history, key, equilibrium)],
         _charts(history, expected, measured),

@@ -8,7 +8,7 @@ from sgdviz.common.arrays import Ints
 from sgdviz.common.intervals import difference
 from sgdviz.common.wording import number, percent
 from sgdviz.drawing.histogram import interval_text
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.palette import COLOURS
 from sgdviz.drawing.scene import Table
 from sgdviz.simulation import explain
@@ -26,7 +26,7 @@ def _by_kind(history: History) -> Ints:
 class Tally:
     """Each variant's (frame, outcome) counts: by minimum, or by kind where they share no `key`."""
 
-    def __init__(self, histories: Sequence[History], key: Key | None) -> None:
+    def __init__(self, histories: Sequence[History], key: ColourKey | None) -> None:
         if key:
             self.names = [key.label(group) for group in key.groups]
             self.counts = [key.gather(history.counts) for history in histories]

@@ -12,7 +12,7 @@ from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import listed
 from sgdviz.drawing import axes, overlays, timelines
 from sgdviz.drawing.histogram import category_axis
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Bars, Dots, Layer, Paths
 from sgdviz.drawing.palette import COLOURS, INK
 from sgdviz.drawing.report import Report
@@ -50,9 +50,9 @@ class _Entrant:
         return LegendEntry(self.label, self.colour)
 
 
-def _key(entrants: Sequence[_Entrant]) -> Key:
+def _key(entrants: Sequence[_Entrant]) -> ColourKey:
     counts = np.sum([entrant.history.result.counts for entrant in entrants], axis=0)
-    return Key(entrants[0].history.result.landscape, counts)
+    return ColourKey(entrants[0].history.result.landscape, counts)
 
 
 def _landscape_panel(entrants: Sequence[_Entrant], number: int) -> Panel:

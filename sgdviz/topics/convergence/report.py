@@ -13,7 +13,7 @@ from sgdviz.common.wording import count_of
 from sgdviz.drawing import axes, overlays
 from sgdviz.drawing.display import Show
 from sgdviz.drawing.equations import experiment_latex
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Curve, Dots, Layer, Marks, Paths
 from sgdviz.drawing.palette import ALARM, COLOURS, INK, MUTED
 from sgdviz.drawing.report import Report
@@ -87,7 +87,7 @@ def _error_panel(decay: Decay) -> Panel:
 
 def _landscape_panel(decay: Decay, checks: Sequence[Check], edges: Floats) -> Panel:
     result = decay.result
-    landscape, key = result.landscape, Key(result.landscape, result.counts)
+    landscape, key = result.landscape, ColourKey(result.landscape, result.counts)
     terrain, groups = terrain_of(landscape), key.group_of[result.outcome]
     style: dict[str, Any] = {"at": decay.steps, "colours": key.colours}
     # A run that diverges is the one worth following.

@@ -13,7 +13,7 @@ from sgdviz.common.wording import count_of
 from sgdviz.drawing import axes, histogram, overlays, timelines
 from sgdviz.drawing.display import Show
 from sgdviz.drawing.equations import experiment_latex
-from sgdviz.drawing.key import Key
+from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Dots, Layer, Paths
 from sgdviz.drawing.palette import GREY, INK, MUTED
 from sgdviz.drawing.report import Report
@@ -34,7 +34,7 @@ from sgdviz.topics.run_files import run_files
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Exploration(Report):
     result: Result
-    key: Key
+    key: ColourKey
     schedules: Scene
     #: The first of the runs whose paths are drawn.
     first_run: int
@@ -65,7 +65,7 @@ def _pinned_shares(experiment: Experiment, pinned: Experiment | None) -> Job[Flo
     return np.bincount(places, result.counts, outcome_count(landscape)) / pinned.runs
 
 
-def _particles(terrain: Terrain, key: Key, history: History, focus: tuple[int, ...]) -> Dots:
+def _particles(terrain: Terrain, key: ColourKey, history: History, focus: tuple[int, ...]) -> Dots:
     ended = history.result.outcome[: history.particles.shape[-1]]
     kept = np.isin(ended, focus) if focus else slice(None)
     return Dots(
@@ -88,7 +88,7 @@ def _path_opacity(result: Result, trails: Trails) -> float:
 
 
 def _bars(
-    key: Key, history: History, ghost: Floats | None, prediction: Prediction | None
+    key: ColourKey, history: History, ghost: Floats | None, prediction: Prediction | None
 ) -> tuple[list[Layer], list[LegendEntry], float]:
     """The histogram's layers, its legend and its tallest bar at the end."""
     slots, runs = histogram.Slots(key), history.experiment.runs
@@ -108,7 +108,7 @@ def _bars(
 
 def _scene(
     history: History,
-    key: Key,
+    key: ColourKey,
     show: Show,
     trails: Trails,
     followed: Followed | None,
@@ -192,7 +192,7 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
         if show.pin and ghost is None
         else ""
     )
-    key = Key(result.landscape, result.counts)
+    key = ColourKey(result.landscape, result.counts)
     prediction, no_prediction = None, ""
     try:
         prediction = (yield from predicting(experiment)) if show.predict else None

@@ -107,8 +107,10 @@ def _landscape_panel(found: Found, drawn: DrawnWalk, terrain: Terrain, missed: F
     ]
     if found.walk.stops and found.search.method == "tunneling":
         legend.append(LegendEntry("stall (a pole)", PHASE_COLOURS[Phase.TUNNEL], "✕"))
-    legend += [LegendEntry("cycle", ALARM, "■")] * bool(found.walk.cycle)
-    legend += [LegendEntry("best so far", _BEST, "★")] * bool(drawn.records)
+    if found.walk.cycle:
+        legend.append(LegendEntry("cycle", ALARM, "■"))
+    if drawn.records:
+        legend.append(LegendEntry("best so far", _BEST, "★"))
     if count := min(missed.shape[1], _MOST_MARKS):
         marks = terrain.at(missed[:, :count])
         marks["since"] = np.full(count, found.evaluations)
@@ -150,7 +152,7 @@ def _cost_panel(found: Found, drawn: DrawnWalk, terrain: Terrain) -> Panel:
             axes.axis("evaluations", (0, 1.03 * found.evaluations)), axes.axis("cost", span)
         ),
         layers=layers,
-        legend=[LegendEntry("best minimum so far", _BEST)] * bool(drawn.records),
+        legend=[LegendEntry("best minimum so far", _BEST)] if drawn.records else [],
     )
 
 

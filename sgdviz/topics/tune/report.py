@@ -59,7 +59,9 @@ def _facts(found: Findings) -> dict[str, float]:
     }
     table = scores.reshape(grid.shape)
     left, right = (column[ranking(column)[0]] for column in (table[:, 0], table[:, -1]))
-    quoted = dict(best=best and best.trial.score, own=found.own.score, left=left, right=right)
+    quoted = dict(
+        best=best.trial.score if best else None, own=found.own.score, left=left, right=right
+    )
     for name, score in quoted.items():
         facts[f"{name}_success"] = math.nan if score is None else score["success"]
         facts[f"{name}_steps"] = math.nan if score is None else score["settling_steps"]
