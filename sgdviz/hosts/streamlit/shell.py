@@ -43,8 +43,11 @@ def _mount(key: str, data: str | bytes) -> None:
 def open_page(page: Page[Any]) -> None:
     """Computes the page at its address while the browser is still loading its scripts."""
     query = [(key, text) for key in st.query_params for text in st.query_params.get_all(key)]
-    if st.context.is_embedded:  # Streamlit hides its embedding keys, so the browser must ask.
+    # After its first page the browser asks for itself, as it must when embedded: Streamlit hides
+    # its embedding keys.
+    if st.session_state.get("has_opened") or st.context.is_embedded:
         return _mount("opening", _NO_ANSWER)
+    st.session_state["has_opened"] = True
     request = Request(
         address=f"{page.path}?{urlencode(query)}", root=urljoin(st.context.url or "", ".")
     )
@@ -67,8 +70,8 @@ def main() -> None:
         for name, page in PAGES.items()
     ]
     current = st.navigation(scripts, position="top")
-    st.set_page_config(f"{current.title} · sgdviz", _read("icon.svg"), "wide")
-    st.logo(_read("logo.svg"), size="large")
+    st.set_page_config(f"{current.title} · sgdviz", assets.read("icon.svg"), "wide")
+    st.logo(assets.read("logo.svg"), size="large")
     st.html(f"<style>{_read('layout.css')}{assets.read('app/app.css')}</style>")
     with st.sidebar:
         _mount("sidebar", "sidebar")
