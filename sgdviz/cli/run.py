@@ -4,7 +4,9 @@ import json
 from typing import Any
 
 import click
+import numpy as np
 
+from sgdviz.common.arrays import Columns
 from sgdviz.common.jobs import finish
 from sgdviz.drawing.histogram import outcome_table
 from sgdviz.drawing.key import ColourKey
@@ -13,6 +15,15 @@ from sgdviz.simulation import explain
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.results import simulate
 from sgdviz.topics.run_files import final_positions
+
+
+def _records(table: Columns) -> list[dict[str, Any]]:
+    """A dictionary for each row, with None for NaN, which JSON lacks."""
+    columns = [np.asarray(column).tolist() for column in table.values()]
+    return [
+        {name: cell if cell == cell else None for name, cell in zip(table, row, strict=True)}
+        for row in zip(*columns, strict=True)
+    ]
 
 
 @click.command()
@@ -25,8 +36,7 @@ def run(link: str, kind: str) -> None:
     if kind == "csv":
         click.echo(finish(exports.writing_csv(finish(final_positions(result)))), nl=False)
     elif kind == "json":
-        table: Any = result.outcomes.astype(object)
-        outcomes = table.where(table.notna(), None).to_dict("records")
+        outcomes = _records(result.outcome_columns)
         whole = {"link": result.experiment.link(), "summary": summary, "success": result.success}
         click.echo(json.dumps(whole | {"outcomes": outcomes}, indent=2))
     else:

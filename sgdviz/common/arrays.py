@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
+#: A table as equally long arrays or lists, by name.
+Columns: TypeAlias = Mapping[str, Any]
 
 
 def aligned(shape: tuple[int, ...], dtype: DTypeLike = np.float64) -> Floats:
@@ -28,7 +30,7 @@ def compass(dimensions: int) -> Floats:
     return np.hstack([np.eye(dimensions), -np.eye(dimensions)])
 
 
-def frame(columns: Mapping[str, Any]) -> "pd.DataFrame":
+def frame(columns: Columns) -> "pd.DataFrame":
     import pandas as pd  # Late, as the app's first picture does not need it.
 
     return pd.DataFrame(columns)

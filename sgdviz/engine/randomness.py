@@ -67,7 +67,9 @@ class Stream:
         return (self._fill(np.empty((rows, self.width), np.uint32)) + 0.5) * 2.0**-32
 
     def integers(self, rows: int, below: int) -> Ints:
-        return (self._fill(np.empty((rows, self.width), np.uint32)) * np.int64(below)) >> 32
+        drawn = (self._fill(np.empty((rows, self.width), np.uint32)) * np.int64(below)) >> 32
+        # In a browser indices have 32 bits, and `bincount` refuses wider ones.
+        return drawn.astype(np.intp, copy=False)
 
     def normals(self, pairs: int, size: int) -> Iterator[Floats]:
         """Blocks of standard normals, as (2·pairs, size, run). Each block overwrites the last.

@@ -1,14 +1,16 @@
 """Results as files and scripts. Whatever a user typed stays text in each of them."""
 
+import csv
 import functools
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+import io
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from sgdviz.common.arrays import Columns
 from sgdviz.common.jobs import Job
 from sgdviz.settings.base import Settings
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _ROWS_AT_ONCE = 5000
 
@@ -24,24 +26,53 @@ class File(NamedTuple):
 Files = dict[str, File]
 
 
+class Headed(NamedTuple):
+    """A table whose headings may repeat, as when a user's column is called "bias"."""
+
+    headings: Sequence[str]
+    columns: Sequence[Any]
+
+
 def _as_text(cell: Any) -> Any:
     """A spreadsheet runs a cell that starts like a formula, unless a quote comes first."""
     runs_as_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if runs_as_formula else cell
 
 
-def writing_csv(table: "pd.DataFrame") -> Job[str]:
-    words = table.select_dtypes(exclude=["number", "bool"]).columns
-    safe = table.assign(**{name: table[name].map(_as_text) for name in words})
-    pieces = [safe.head(0).rename(columns=_as_text).to_csv(index=False, lineterminator="\n")]
-    for first in range(0, len(safe), _ROWS_AT_ONCE):
-        rows = safe.iloc[first : first + _ROWS_AT_ONCE]
-        pieces.append(rows.to_csv(index=False, header=False, lineterminator="\n"))
-        yield first / len(safe)
-    return "".join(pieces)
+def _cells(column: Any) -> list[Any]:
+    """NaN becomes None, which is written as a blank."""
+    values = column if isinstance(column, np.ndarray) else np.array(column, object)
+    if values.dtype.kind in "biuf":
+        # As a Python float, a single-precision 0.1 would be written with 17 digits.
+        cells = values.astype(str) if values.dtype == np.float32 else values
+        return list(np.where(np.isnan(values), np.array(None), cells).tolist())
+    safe = {cell: _as_text(cell) for cell in set(values.tolist()) if isinstance(cell, str)}
+    return [safe.get(cell, cell) if cell == cell else None for cell in values.tolist()]
 
 
-def csv_file(name: str, table: Callable[..., Job["pd.DataFrame"]], *args: object) -> File:
+def writing_csv(table: Columns | Headed) -> Job[str]:
+    headings, columns = table if isinstance(table, Headed) else (list(table), list(table.values()))
+    text, rows = io.StringIO(), len(columns[0])
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_as_text, headings))
+    for first in range(0, rows, _ROWS_AT_ONCE):
+        cells = [_cells(column[first : first + _ROWS_AT_ONCE]) for column in columns]
+        writer.writerows(zip(*cells, strict=True))
+        yield first / rows
+    return text.getvalue()
+
+
+def stacked(tables: Sequence[Columns]) -> Columns:
+    """One table under another. A column that a table lacks is blank in its rows."""
+    blanks = [np.full(len(next(iter(table.values()))), None) for table in tables]
+    names = dict.fromkeys(name for table in tables for name in table)
+    return {
+        name: np.concatenate([t.get(name, blank) for t, blank in zip(tables, blanks, strict=True)])
+        for name in names
+    }
+
+
+def csv_file(name: str, table: Callable[..., Job[Columns | Headed]], *args: object) -> File:
     def making() -> Job[bytes]:
         text = yield from writing_csv((yield from table(*args)))
         return text.encode("utf-8-sig")  # Without the byte-order mark, Excel garbles β.

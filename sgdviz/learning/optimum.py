@@ -9,6 +9,7 @@ from sgdviz.common.wording import number
 from sgdviz.learning.linear import Adaline, Logistic
 from sgdviz.learning.model import Model, Weights
 from sgdviz.learning.prototypes import KMeans, distances
+from sgdviz.learning.separation import has_harmless_direction
 
 #: The significant digits with which weights are printed.
 DIGITS = 5
@@ -82,16 +83,13 @@ def _after_newton_step(model: Logistic, w: Floats, scores: Floats) -> Floats:
 
 def _can_be_parted(model: Logistic) -> bool:
     """Whether some change of the weights helps one example and harms none (Albert & Anderson)."""
-    from scipy.optimize import linprog  # Late, as it is slow to load.
-
     design, labels = model.design(), model.examples.labels.astype(int)
     design /= np.maximum(np.abs(design).max(axis=1, keepdims=True), 1e-300)
     classes = np.eye(len(model.examples.classes))
     # What each weight adds to each example's lead over each other class.
     leads = np.einsum("eco,ie->ecoi", classes[labels, None, 1:] - classes[:, 1:], design)
     leads = leads[classes[labels] == 0].reshape(-1, leads.shape[2] * leads.shape[3])
-    found = linprog(-leads.sum(axis=0), A_ub=-leads, b_ub=np.zeros(len(leads)), bounds=(-1, 1))
-    return bool(found.fun is not None and found.fun < -1e-5)
+    return has_harmless_direction(leads)
 
 
 def _likelihood_ending(model: Logistic, w: Floats) -> Ending:

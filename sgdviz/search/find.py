@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sgdviz.common.arrays import frame
+from sgdviz.common.arrays import Columns, frame
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, finish
 from sgdviz.common.wording import count_of, number, point
@@ -33,27 +33,35 @@ class Found:
         x, y, *_ = (*self.walk.positions(points), np.full(len(points), np.nan))
         return {"x": x, "y": y}
 
-    @functools.cached_property
-    def minima(self) -> "pd.DataFrame":
-        """x, y, cost, on_edge and the evaluations spent until then, in the order found."""
+    @property
+    def minima_columns(self) -> Columns:
         minima = self.walk.minima
         columns = {
             "cost": np.array([minimum.sample.height for minimum in minima], float),
             "on_edge": np.array([minimum.on_edge for minimum in minima], bool),
             "evaluations": np.array([minimum.evaluations for minimum in minima], int),
         }
-        return frame(self._coordinates([minimum.sample.point for minimum in minima]) | columns)
+        return self._coordinates([minimum.sample.point for minimum in minima]) | columns
 
-    @functools.cached_property
-    def path(self) -> "pd.DataFrame":
-        """Every move: evaluations, phase, x, y and cost."""
+    @property
+    def path_columns(self) -> Columns:
         spent, points, heights, phases = zip(*self.walk.trail, strict=True)
         names = [phase.name.lower() for phase in Phase]
-        return frame(
+        return (
             {"evaluations": spent, "phase": [names[phase] for phase in phases]}
             | self._coordinates(list(points))
             | {"cost": np.where(np.isinf(heights), np.nan, heights)}
         )
+
+    @functools.cached_property
+    def minima(self) -> "pd.DataFrame":
+        """x, y, cost, on_edge and the evaluations spent until then, in the order found."""
+        return frame(self.minima_columns)
+
+    @functools.cached_property
+    def path(self) -> "pd.DataFrame":
+        """Every move: evaluations, phase, x, y and cost."""
+        return frame(self.path_columns)
 
     @property
     def evaluations(self) -> int:

@@ -4,6 +4,7 @@ An evaluation is one point at which a racer asks for the cost, its gradient or b
 knows the landscape: a racer has arrived at its first point in the view that is low enough.
 """
 
+import importlib.util
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -137,6 +138,12 @@ def _engine_times(
     return times, explain.fates_of(rule, diverged, outside)
 
 
+def _entrants() -> list[str]:
+    """SciPy is not to be had in a browser, so there its racers stay away."""
+    has_scipy = importlib.util.find_spec("scipy") is not None
+    return [name for name in RACERS if has_scipy or name not in SCIPY_RACERS]
+
+
 def racing(experiment: Experiment, search: Search) -> Job[Race]:
     """Nobody races if the view holds no global minimum."""
     seeds, budget, target = search.seeds, search.budget, finish_line(experiment.landscape)
@@ -149,8 +156,9 @@ def racing(experiment: Experiment, search: Search) -> Job[Race]:
     kept = ("cost", "parameters", "view", "start", "seed")
     ground = Experiment(**{name: getattr(experiment, name) for name in kept})
     times, fates = {}, {}
-    for k, name in enumerate(RACERS):
-        part = (k / len(RACERS), (k + 1) / len(RACERS))
+    entrants = _entrants()
+    for k, name in enumerate(entrants):
+        part = (k / len(entrants), (k + 1) / len(entrants))
         if name in rules:
             runs = _engine_times(rules[name], seeds, budget, target)
             times[name], fates[name] = yield from portion(runs, *part)

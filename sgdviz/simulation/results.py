@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sgdviz.common.arrays import Flags, Floats, Ints, frame
+from sgdviz.common.arrays import Columns, Flags, Floats, Ints, frame
 from sgdviz.common.errors import InputError
 from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import Job, finish, portion
@@ -55,14 +55,18 @@ class Result:
     def settled_counts(self) -> Ints:
         return np.bincount(self.outcome[self.settled], minlength=len(self.counts))
 
-    @functools.cached_property
-    def outcomes(self) -> "pd.DataFrame":
-        """A row for each minimum in the view, then for other, outside and diverged."""
+    @property
+    def outcome_columns(self) -> Columns:
         counts, runs = self.counts, self.experiment.runs
         low, high = wilson(counts, runs)
         tallies = {"count": counts, "settled": self.settled_counts, "share": counts / runs}
         interval = {"low": low, "high": high}
-        return frame(outcomes.describe_outcomes(self.landscape) | tallies | interval)
+        return outcomes.describe_outcomes(self.landscape) | tallies | interval
+
+    @functools.cached_property
+    def outcomes(self) -> "pd.DataFrame":
+        """A row for each minimum in the view, then for other, outside and diverged."""
+        return frame(self.outcome_columns)
 
     @property
     def succeeded(self) -> Flags:

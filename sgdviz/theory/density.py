@@ -10,9 +10,8 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
 
-from sgdviz.common.arrays import Floats
+from sgdviz.common.arrays import Flags, Floats
 from sgdviz.landscapes.view import View
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.runs import PRECISIONS
@@ -21,6 +20,8 @@ from sgdviz.theory.off_grid import OffGrid
 
 #: The most probability that may slip off the grid unfollowed, in all.
 _SLIP = 2e-4
+#: So little probability, in one step, shows in no result.
+_NOTHING = 1e-11
 #: Noise is faint below this variance a step, in squared cells.
 _FAINT = 1 / 36
 #: Points off the grid are thinned to no fewer than this, or less for a coarse grid.
@@ -47,10 +48,24 @@ class _Transfer:
     def __init__(self, lattice: Lattice, moved: Cloud, parents: np.ndarray) -> None:
         held = lattice.inside.contains(moved.points)
         nodes, weights = lattice.stencil(moved.points[:, held])
-        places = (nodes.ravel(), np.tile(parents[held], len(nodes)))
-        entries = (weights * moved.masses[held]).ravel()
-        self.matrix = csr_array(coo_array((entries, places), shape=(lattice.size,) * 2))
+        self._entries = (parents[held], nodes, weights * moved.masses[held])
         self.leaving, self.leavers = moved.only(~held), parents[~held]
+        self._use_nodes(np.zeros(lattice.size, bool))
+
+    def _use_nodes(self, used: Flags) -> None:
+        kept = used[self._entries[0]]
+        self._sources, self._targets, self._shares = (
+            entry.compress(kept, axis=-1) for entry in self._entries
+        )
+        self._unused = 1.0 - used
+
+    def applied_to(self, masses: Floats) -> Floats:
+        # Half the nodes are often as good as empty, and are passed over until mass reaches them.
+        if self._unused @ masses > _NOTHING:
+            self._use_nodes(masses > _NOTHING / len(masses) / 10)
+        carried, arrived = self._shares * masses.take(self._sources), np.zeros(len(masses))
+        np.add.at(arrived, self._targets.ravel(), carried.ravel())
+        return arrived
 
 
 class Density:
@@ -184,7 +199,7 @@ class Density:
         if not self._may_leave(leaving):
             return None
         self._let_go(leaving)
-        return np.asarray(transfer.matrix @ masses)
+        return transfer.applied_to(masses)
 
     def _laid(self, cloud: Cloud) -> Floats | None:
         """The cloud on the lattice, or None while too little noise is owed for that."""

@@ -1,14 +1,22 @@
 """Probability that has left the grid. It goes on down the gradient, but without noise."""
 
+from statistics import NormalDist
+
 import numpy as np
-from scipy.special import erfc, erfcinv
 
 from sgdviz.common.arrays import Floats
+from sgdviz.common.erf import erf
 from sgdviz.landscapes.view import View
 from sgdviz.simulation.runs import DIVERGED_BEYOND
 from sgdviz.theory.lattice import Cloud, grouped
 
 _MOST_POINTS = 2000
+
+
+def _nearest_for(risks: Floats) -> Floats:
+    """The inverse of `OffGrid._risks`."""
+    tails = np.clip(risks / 2, 1e-300, 0.5)
+    return np.square(list(map(NormalDist().inv_cdf, tails.tolist())))
 
 
 class OffGrid:
@@ -25,7 +33,7 @@ class OffGrid:
 
     def _risks(self) -> Floats:
         """A random walk covers a distance at some time twice as often as it ends beyond it."""
-        return np.asarray(erfc(np.sqrt(self._nearest / 2)))
+        return 1 - erf(np.sqrt(self._nearest / 2))
 
     @property
     def doubt(self) -> float:
@@ -50,7 +58,7 @@ class OffGrid:
         self.masses = np.add.reduceat(self.masses[order], firsts)
         values = np.add.reduceat(sums, firsts, axis=1) / self.masses
         self.points, self._missed = values[:-2], values[-2]
-        self._nearest = 2 * erfcinv(values[-1]) ** 2
+        self._nearest = _nearest_for(values[-1])
         self._room = _MOST_POINTS + 2 * len(self.masses)
 
     def move(self, points: Floats, variance: float) -> None:

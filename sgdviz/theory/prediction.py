@@ -17,12 +17,11 @@ from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation import outcomes
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.history import BINS, FRAMES
+from sgdviz.theory.density import Density
 from sgdviz.theory.lattice import Cloud, scattered
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from sgdviz.theory.density import Density
 
 MOST_STEPS = 100_000
 #: Cells along each side of the grids to try, by dimension.
@@ -110,7 +109,7 @@ def _spread(landscape: Landscape, cloud: Cloud, grain: float) -> Floats:
     return spread[2:-2].astype(float)
 
 
-def _shares(landscape: Landscape, density: "Density", grain: float, exactly: bool) -> Job[Floats]:
+def _shares(landscape: Landscape, density: Density, grain: float, exactly: bool) -> Job[Floats]:
     cloud = density.cloud.only(density.cloud.masses > 1e-10)
     if grain:
         cloud = scattered(cloud, 2**14 if exactly else 2**10, grain)
@@ -131,7 +130,7 @@ def _shares(landscape: Landscape, density: "Density", grain: float, exactly: boo
     return shares.clip(max=1)
 
 
-def _evolving(experiment: Experiment, density: "Density", work: float) -> Job[Prediction | None]:
+def _evolving(experiment: Experiment, density: Density, work: float) -> Job[Prediction | None]:
     """The prediction from one grid; None if it passes the `work` or loses track of the mass."""
     landscape, steps = experiment.landscape, spaced_steps(experiment.steps, FRAMES)
     shares = np.zeros((len(steps), outcomes.outcome_count(landscape)))
@@ -170,7 +169,7 @@ def _have_converged(gaps: Floats) -> bool:
     return bool(gaps[-1, -1] <= _AGREE_AT_END and gaps[-1].max() <= _AGREE_ON_THE_WAY)
 
 
-def _is_sharp(prediction: Prediction, density: "Density") -> Job[bool]:
+def _is_sharp(prediction: Prediction, density: Density) -> Job[bool]:
     """Whether the last shares stand a blur of one more cell; mass heaped at a border does not."""
     if not density.grain:
         return True
@@ -182,8 +181,6 @@ def _is_sharp(prediction: Prediction, density: "Density") -> Job[bool]:
 @remembered
 def _attempting(experiment: Experiment) -> Job[Prediction | InputError]:
     """A refusal is a result too, as it can take longer to reach than an answer."""
-    from sgdviz.theory.density import Density  # Late, for the parts of SciPy that it needs.
-
     grids, reaches = list(_CELLS[experiment.dimensions]), list(_REACHES)
     widest, work, done = _widest_cell(experiment.landscape), _MOST_WORK, 0.0
     tries: list[Prediction] = []

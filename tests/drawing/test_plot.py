@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 import sgdviz
@@ -42,7 +41,7 @@ def test_a_surface_is_drawn_with_its_paths():
 
 
 def test_text_stays_text_in_a_spreadsheet_and_in_a_page():
-    table = pd.DataFrame({"=A1": ["-x^2", " @sum", "plain"], "number": [-1, 2, 3]})
+    table = {"=A1": ["-x^2", " @sum", "plain"], "number": [-1, 2, 3]}
     assert finish(exports.writing_csv(table)) == "'=A1,number\n'-x^2,-1\n' @sum,2\nplain,3\n"
     scene = finish(exploring(sgdviz.Experiment(runs=5, steps=5), Show())).scene
     page = standalone_page(scene, "</title><b>", "__TITLE__ <i>")

@@ -160,8 +160,8 @@ def test_the_best_of_many_runs_is_the_one_drawn_tabled_and_exported():
     (dot,) = layers_of(report.scene.columns[1][0], Dots)
     assert {dot.x[-1, 0], dot.y[-1, 0]} <= set(trained.final[514])
     saved = finish(exports.shown_weights(report))
-    assert saved.columns[0] == report.tables["Weights"].header[0] == "Run 514"
-    assert saved.iloc[:, 1:].to_numpy().tolist() == trained.weights.to_numpy().tolist()
+    assert saved.headings[0] == report.tables["Weights"].header[0] == "Run 514"
+    assert np.transpose(saved.columns[1:]).tolist() == trained.weights.to_numpy().tolist()
 
 
 @pytest.mark.parametrize("link", ["rate=0.03", "rate=50", "page.view=order", "model=mlp"])
@@ -173,9 +173,9 @@ def test_networks_exports_the_method_on_screen_and_every_methods_runs():
     report = report_of("model=mlp&beta=0.1&steps=300&runs=20&page.method=batch")
     batch = train(Training(model="mlp", beta=0, steps=300, runs=20))
     saved = finish(exports.shown_weights(report))
-    assert saved.columns[0] == f"Batch, run {batch.best}"
-    np.testing.assert_array_equal(saved.iloc[:, 1:], batch.weights)
-    runs = finish(exports.runs_table(report))
+    assert saved.headings[0] == f"Batch, run {batch.best}"
+    np.testing.assert_array_equal(np.transpose(saved.columns[1:]), batch.weights)
+    runs = pd.DataFrame(finish(exports.runs_table(report)))
     assert runs[runs.method == "Batch"].cost.tolist() == batch.costs.tolist()
     starts = train(Training(model="mlp", beta=0, steps=100, runs=60)).costs.reshape(20, 3)
     assert runs[runs.method == "Restarts"].cost.tolist() == starts.min(axis=1).tolist()
@@ -186,7 +186,7 @@ def test_networks_exports_the_method_on_screen_and_every_methods_runs():
 @pytest.mark.parametrize("link", UNSTABLE)
 def test_the_reports_trainings_give_the_exported_runs(link):
     report = report_of(link, rows=20, steps=24, runs=3, rate=0.05)
-    runs = finish(exports.runs_table(report))
+    runs = pd.DataFrame(finish(exports.runs_table(report)))
     assert list(runs.method.unique()) == list(report.trainings)
     assert report.shown in report.trainings
     for name, training in report.trainings.items():

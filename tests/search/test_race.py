@@ -117,4 +117,4 @@ def test_there_is_no_race_without_a_global_minimum(cost):
 def test_any_experiment_can_race(link, starts):
     settings = Experiment.from_link(link), QUICK.replace(starts=starts)
     assert len(finish(race_report(*settings)).tables["Race"].rows) == 7
-    assert finish(race_times(*settings)).shape == (6, 8)
+    assert list(map(len, finish(race_times(*settings)).values())) == [6] * 8

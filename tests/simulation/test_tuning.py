@@ -102,7 +102,7 @@ def test_an_invalid_cell_is_left_blank_and_the_script_still_runs(ends):
     assert "undefined at start = 0" in seen.reason
     assert pack_scene(seen.scene)
     assert work_of(experiment, options) > 0
-    table = finish(map_table(seen.grid))
+    table = pd.DataFrame(finish(map_table(seen.grid)))
     assert (table.success.isna() == (table.start == 0)).all()
     exec(map_script(experiment, options), namespace)
     assert namespace["cells"].success.tolist() == table.success.dropna().tolist()
@@ -164,7 +164,7 @@ def test_the_exported_script_gives_the_exported_table():
     options, namespace = SMALL.replace(x="p.a", size=2), {}
     grid = grid_of(WELL, options)
     exec(map_script(WELL, options), namespace)
-    ours = finish(map_table(grid)).sort_values(["p.a", "beta"], ignore_index=True)
+    ours = pd.DataFrame(finish(map_table(grid))).sort_values(["p.a", "beta"], ignore_index=True)
     pd.testing.assert_frame_equal(ours, namespace["cells"], check_dtype=False)
 
 

@@ -3,11 +3,11 @@
 import dataclasses
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from sgdviz.common.arrays import Floats, frame
+from sgdviz.common.arrays import Columns, Floats
 from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import count_of
 from sgdviz.drawing import axes, overlays
@@ -25,9 +25,6 @@ from sgdviz.simulation.experiment import Experiment
 from sgdviz.theory.convergence.decay import Convergence, Decay, decaying, point_of_no_return
 from sgdviz.theory.convergence.hypotheses import Check, checking
 from sgdviz.topics.convergence import checklist, words
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _PATHS = 3
 _DECADES = 12
@@ -166,13 +163,14 @@ def converging(experiment: Experiment, options: Convergence) -> Job[Report]:
     ).led_by(cause)
 
 
-def curve_table(experiment: Experiment, options: Convergence) -> Job["pd.DataFrame"]:
+def curve_table(experiment: Experiment, options: Convergence) -> Job[Columns]:
     """One row for each step that is drawn."""
     decay = yield from decaying(experiment, options)
     measured = {"mean": decay.mean, "margin": decay.margin, "median": decay.median}
-    exact = np.nan if decay.exact is None else decay.exact
+    rows = len(decay.steps)
+    exact = np.full(rows, np.nan) if decay.exact is None else decay.exact
     error = "distance" if decay.is_distance else "gradient"
-    return frame({"step": decay.steps, "error": error, **measured, "exact": exact})
+    return {"step": decay.steps, "error": [error] * rows, **measured, "exact": exact}
 
 
 def files(experiment: Experiment, options: Convergence) -> exports.Files:

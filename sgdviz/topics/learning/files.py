@@ -1,39 +1,29 @@
 """A training's results as tables and as a script."""
 
-from typing import TYPE_CHECKING
-
-from sgdviz.common.arrays import frame
+from sgdviz.common.arrays import Columns
 from sgdviz.common.jobs import Job
 from sgdviz.interface import exports
 from sgdviz.learning.settings import Training
 from sgdviz.settings.base import Settings
 from sgdviz.topics.learning.training_report import TrainingReport
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-
-def runs_table(report: TrainingReport) -> Job["pd.DataFrame"]:
+def runs_table(report: TrainingReport) -> Job[Columns]:
     """One row for each run of every method."""
-    import pandas as pd
+    tables = [
+        {"method": [name] * len(columns["run"]), **columns}
+        for name, columns in report.endings.items()
+    ]
+    yield 1
+    return exports.stacked(tables)
 
-    tables = []
-    for name, columns in report.endings.items():
-        tables.append(frame({"method": name, **columns}))
-        yield len(tables) / len(report.endings)
-    return pd.concat(tables, ignore_index=True)
 
-
-def shown_weights(report: TrainingReport) -> Job["pd.DataFrame"]:
+def shown_weights(report: TrainingReport) -> Job[exports.Headed]:
     """The table "Weights" with all its digits. Its first heading names the run."""
-    import pandas as pd
-
     assert report.weights is not None
     rows, columns, values = report.weights
-    table = pd.DataFrame(values, columns=columns)
-    table.insert(0, report.tables["Weights"].header[0], rows, allow_duplicates=True)
     yield 1
-    return table
+    return exports.Headed([report.tables["Weights"].header[0], *columns], [rows, *values.T])
 
 
 def _reading_table(training: Training, pasted: str) -> str:

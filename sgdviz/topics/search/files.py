@@ -1,7 +1,6 @@
 """A search as tables and as a script."""
 
-from typing import TYPE_CHECKING
-
+from sgdviz.common.arrays import Columns
 from sgdviz.common.jobs import Job
 from sgdviz.common.wording import letter
 from sgdviz.interface.exports import Files, csv_file, experiment_script, script_file
@@ -11,23 +10,19 @@ from sgdviz.simulation.experiment import Experiment
 from sgdviz.topics.search.race import race_times
 from sgdviz.topics.search.tables import numbers_given
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-
-def _minima(experiment: Experiment, search: Search) -> Job["pd.DataFrame"]:
+def _minima(experiment: Experiment, search: Search) -> Job[Columns]:
     """With the walk's number for each, and its letter where the analytic route lists it."""
     found = yield from finding(experiment, search)
     given = numbers_given(found, experiment.landscape).tolist()
     letters = {number: letter(minimum) for minimum, number in enumerate(given)}
-    table, numbers = found.minima.copy(), range(1, len(found.minima) + 1)
-    table.insert(0, "number", numbers)
-    table.insert(1, "minimum", [letters.get(number, "") for number in numbers])
-    return table
+    numbers = range(1, len(found.walk.minima) + 1)
+    named = [letters.get(number, "") for number in numbers]
+    return {"number": numbers, "minimum": named, **found.minima_columns}
 
 
-def _walk(experiment: Experiment, search: Search) -> Job["pd.DataFrame"]:
-    return (yield from finding(experiment, search)).path
+def _walk(experiment: Experiment, search: Search) -> Job[Columns]:
+    return (yield from finding(experiment, search)).path_columns
 
 
 def _script(experiment: Experiment, search: Search) -> str:

@@ -1,10 +1,8 @@
 """The picture of the race: each method's chance of having found a global minimum."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from sgdviz.common.arrays import frame
+from sgdviz.common.arrays import Columns
 from sgdviz.common.causes import cause_among
 from sgdviz.common.jobs import Job
 from sgdviz.common.wording import number, percent
@@ -19,9 +17,6 @@ from sgdviz.search.race import RACERS, Race, racing
 from sgdviz.search.scipy_racers import SCIPY_RACERS
 from sgdviz.settings.base import joint_link
 from sgdviz.simulation.experiment import Experiment
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _IN_ORDER = (COLOURS[1], COLOURS[3], COLOURS[0], COLOURS[2], INK, COLOURS[6], MUTED)
 _COLOURS = dict(zip(RACERS, _IN_ORDER, strict=True))
@@ -92,6 +87,8 @@ def race_report(experiment: Experiment, search: Search) -> Job[Report]:
     # Only two of the racers use the rule, so its failure does not void the race.
     if cause := cause_among({RACERS[name]: fates for name, fates in race.fates.items()}):
         reason = f"{cause.sentence} {cause.reason} {reason}"
+    if absent := [name for name in SCIPY_RACERS if name not in race.times]:
+        reason += f" SciPy is not available here, so its {' and '.join(absent)} did not race."
     x = axes.axis("evaluations (log scale)", (1, race.budget), log=True, exponentformat="none")
     panel = Panel(
         name="race",
@@ -112,8 +109,8 @@ def race_report(experiment: Experiment, search: Search) -> Job[Report]:
     )
 
 
-def race_times(experiment: Experiment, search: Search) -> Job["pd.DataFrame"]:
+def race_times(experiment: Experiment, search: Search) -> Job[Columns]:
     """One row a seed: each racer's evaluations until it arrived, blank if it never did."""
     race = yield from racing(experiment, search)
     times = {RACERS[name]: np.where(np.isinf(own), np.nan, own) for name, own in race.times.items()}
-    return frame({"seed": np.arange(search.seeds), **times})
+    return {"seed": np.arange(search.seeds), **times}

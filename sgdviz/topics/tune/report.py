@@ -3,11 +3,10 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sgdviz.common.arrays import frame
+from sgdviz.common.arrays import Columns
 from sgdviz.common.jobs import Job, finish, portion
 from sgdviz.drawing.equations import experiment_latex
 from sgdviz.drawing.report import Report
@@ -28,9 +27,6 @@ from sgdviz.simulation.tuning import (
 from sgdviz.topics.tune import words
 from sgdviz.topics.tune.scene import tune_scene
 from sgdviz.topics.tune.words import Findings
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 #: The stage at which the map is whole and its best cell confirmed.
 FINISHED = STAGES + 1
@@ -110,12 +106,12 @@ def tuning(experiment: Experiment, options: Tuning, stage: int = FINISHED) -> Jo
     )
 
 
-def map_table(grid: Grid) -> Job["pd.DataFrame"]:
+def map_table(grid: Grid) -> Job[Columns]:
     """What `sweep` returns for the map's cells. A blank cell's scores are NaN."""
     scores = yield from mapping(grid, STAGES)
     x, y = zip(*map(grid.values, range(len(scores))), strict=True)
     measured = {name: scores[name] for name in scores.dtype.names or ()}
-    return frame({grid.x.key: x, grid.y.key: y} | measured)
+    return {grid.x.key: np.array(x), grid.y.key: np.array(y)} | measured
 
 
 def _sweeping(grid: Grid, blanks: Collection[int]) -> str:
