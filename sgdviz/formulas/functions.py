@@ -47,6 +47,7 @@ FUNCTIONS = {
     "cbrt": _operation("cbrt", r"\sqrt[3]{%s}"),
     "square": Function(lambda u: u * u, r"\left(%s\right)^{2}"),
     "power": Function(lambda u, v: u**v, r"\left(%s\right)^{%s}", 2),
+    "rational": Function(lambda u, v: u / v, r"\frac{%s}{%s}", 2),
     "hypot": _named("hypot", lambda u, v: apply("sqrt", u * u + v * v), 2),
     "abs": _operation("absolute", r"\left|%s\right|"),
     "sign": _operation("sign", r"\operatorname{sign}"),

@@ -6,6 +6,7 @@ from collections.abc import Set as AbstractSet
 
 from sgdviz.common.errors import quoted
 from sgdviz.common.wording import listed
+from sgdviz.formulas.functions import FUNCTIONS
 from sgdviz.formulas.tokens import Token, plain_name, refusal, split_word
 
 CONSTANTS = ("e", "pi")
@@ -31,16 +32,28 @@ def _heading_at(sketch: str, start: int) -> re.Match[str] | None:
     return None
 
 
+def _refuse_assignment(name: Token, body: list[Token]) -> None:
+    """`a = …` is a heading only if one formula follows, and that formula does not use `a`."""
+    is_used = any(token.text == name.text for token in body)
+    if is_used or any(token.kind == ";" for token in body[:-2]):
+        raise refusal(
+            f"The cost gives {name.typed} a value; give one formula, with that value written into "
+            f"it in brackets. If “{name.typed} =” only names the cost, remove that."
+        )
+
+
 def without_heading(tokens: list[Token]) -> tuple[list[str], list[Token]]:
-    """The names that the heading declares, and the tokens after it."""
+    """The names that the first heading declares, and the tokens after the last."""
     sketch = "".join(_SKETCHED.get(token.kind, token.kind[0]) for token in tokens)
     declared: list[str] = []
     start = 0
     while match := _heading_at(sketch, start):
-        if match.groupdict().get("arguments"):
+        if match.groupdict().get("arguments") and not declared:
             arguments = tokens[slice(*match.span("arguments"))]
             declared = "".join(token.text for token in arguments if token.kind != "_").split(",")
         start = match.end()
+        if re.fullmatch("[n0_]+=", match[0]) and not _heading_at(sketch, start):
+            _refuse_assignment(tokens[match.start()], tokens[start:])
     return declared, tokens[start:]
 
 
@@ -64,8 +77,42 @@ def _index_length(tokens: Sequence[Token], at: int) -> int:
 
 
 def with_powers(text: str) -> str:
-    """The text with the superscripts that copying from a page has flattened: x2 as x^2."""
-    return re.sub(r"((?<![A-Za-z])[A-Za-zα-ω]|[)\]|])(?=[0-9])", r"\1^", text)
+    """The text with the superscripts that copying has flattened: x2 as x^2, or x12 as x1^2."""
+    run_on = r"(?![eE](?<=[0-9.].)[0-9])([A-Za-zα-ω]+)( ?)([0-9]+)"  # But not the number 1e3.
+    found = re.findall(run_on, text)
+
+    def mended(match: re.Match[str]) -> str:
+        name, _, digits = match.groups()
+        if name.lower() + digits in FUNCTIONS or name in ("if", "else", "return"):
+            return match[0]
+        own = {number for other, _, number in found if other == name}
+        # No one writes the power 0 or 1, and x12 beside x22 is no twelfth power.
+        has_both = len(own) > 1 and any(re.fullmatch("[01][2-9]", number) for number in own)
+        if own & {"0", "1"} or has_both:
+            return f"{name}{digits[0]}^{digits[1:]}".rstrip("^")
+        return f"{name}^{digits}"
+
+    return re.sub(r"([)\]]|(?<=[\w)])\|) *(?=[0-9])", r"\1^", re.sub(run_on, mended, text))
+
+
+def _check_indices(
+    run_on: list[str], in_round: list[str], names: AbstractSet[str], text: str
+) -> None:
+    """x2 may be a power, and x(2) a product. The name's other indices must show that it is not."""
+    for name in run_on:
+        letter, digits = stem(name), name.removeprefix(stem(name))
+        if len(digits) > 1 or not names & {f"{letter}0", f"{letter}1"}:
+            raise refusal(
+                f"The cost has {quoted(name)}, which may have lost a superscript; for a power "
+                f"write {quoted(with_powers(text), 200)}, and for an index {letter}_{digits}."
+            )
+    for name in in_round:
+        letter, digits = stem(name), name.removeprefix(stem(name))
+        if digits not in ("1", "2") or f"{letter}1" not in names:
+            raise refusal(
+                f"The cost has {letter}({digits}), which can be read two ways; write each product "
+                f"as {letter}*({digits}), or each index as {letter}_{digits}."
+            )
 
 
 def with_names(
@@ -80,7 +127,7 @@ def with_names(
         split += split_word(token, words) if token.kind == "word" else [token]
     lengths = [_index_length(split, at) for at in range(len(split))]
     bare = {t.text for t, n in zip(split, lengths, strict=True) if t.kind == "name" and not n}
-    joined, run_on, at = list[Token](), list[str](), 0
+    joined, run_on, in_round, at = list[Token](), list[str](), list[str](), 0
     while at < len(split):
         token, index = split[at], split[at + 1 : at + 1 + lengths[at]]
         if index and index[0].kind == "(" and token.text in bare | parameters:
@@ -92,20 +139,15 @@ def with_names(
             index = []  # x(2) beside a plain x is a product.
         if index:
             token = token._replace(text=token.text + index[len(index) // 2].text)
-            if index[0].kind == "number" and token.text not in declared:
+            if index[0].kind == "number" and token.text not in {*declared, *parameters}:
                 run_on.append(token.text)
+            elif index[0].typed == "(":
+                in_round.append(token.text)
         elif token.text == "E" and "E" not in {*parameters, *declared}:
             token = token._replace(text="e")
         joined.append(token)
         at += 1 + len(index)
-    names = {token.text for token in joined}
-    for name in run_on:
-        if not names & {f"{stem(name)}0", f"{stem(name)}1"} and name not in parameters:
-            raise refusal(
-                f"The cost has {quoted(name)}, which may have lost a superscript; for a power "
-                f"write {quoted(with_powers(text), 80)}, and for an index {stem(name)}_"
-                f"{name.removeprefix(stem(name))}."
-            )
+    _check_indices(run_on, in_round, {token.text for token in joined}, text)
     return joined
 
 
@@ -146,7 +188,7 @@ def variables_of(
             members = [] if name in names else _members(name, names)
             variables += members or [name]
     # In f(x) = x^2 + y^2 the heading is only careless.
-    is_usual = set(variables) <= {"x", "y"} or (variables == ["w"] and "x" not in names)
+    is_usual = set(variables) <= {"x", "y"} or (set(variables) == {"w", "y"} and "x" not in names)
     if is_usual and variables != ["y"]:
         variables = _by_custom(names | set(variables), parameters)
     if len(variables) > 2:
@@ -155,9 +197,3 @@ def variables_of(
             f"a heading such as C({', '.join(variables[:2])}) = … makes the rest parameters."
         )
     return tuple(variables)
-
-
-def with_products_spelled_out(text: str) -> str:
-    """What links of v=1 could mean by x[0] and (x - 1)2: products, whatever the heading says."""
-    body = text.rpartition("=")[2].strip()
-    return re.sub(r"((?<![A-Za-z])[A-Za-zα-ωΓ](?=[(\[])|[)\]}|](?=[0-9.]))", r"\1*", body)

@@ -13,9 +13,13 @@ from sgdviz.formulas.tokens import Token, refusal, tokenize
 
 MAX_CHARACTERS = 1000
 MAX_LEVELS = 30
-_DECIMAL_COMMA = (
-    "The cost has a comma where none belongs; write decimals with a point, as in 1.5, "
-    "and a logarithm to another base as log(x)/log(2)."
+_STRAY_COMMA = (
+    "The cost has a comma where none belongs; leave out any domain after it, write decimals with "
+    "a point, as in 1.5, and a logarithm to another base as log(x)/log(2)."
+)
+_REMARK = (
+    "The cost has what looks like a domain or an equation number; remove it. If it is part of "
+    "the formula, write it in brackets after a *, as in 1*(x < 2)."
 )
 _COMPARISONS = ("<", "<=", ">", ">=")
 _FACTORS = ("number", "name", "function", "frac", "(")
@@ -45,12 +49,13 @@ class Formula:
     starred: str
 
 
-class _Parser:
+class Parser:
     def __init__(self, tokens: list[Token], text: str) -> None:
         self._tokens, self._text = tokens[::-1], text
         self._last = tokens[0]
         self._level = 0
         self._inside_bars = False
+        self._last_comparison: Syntax | None = None
         self.names: set[str] = set()
         self.spaced_products: list[int] = []
 
@@ -66,7 +71,7 @@ class _Parser:
 
     def _unexpected(self, wanted: str) -> InputError:
         if self._next.kind == ",":
-            return refusal(_DECIMAL_COMMA)
+            return refusal(_STRAY_COMMA)
         if self._next.kind in ("=", ":="):
             return refusal(
                 "The cost has an = past its heading; give one formula, with any values that it "
@@ -76,14 +81,20 @@ class _Parser:
         return refusal(f"The cost {found} where {wanted} should follow.")
 
     def examples(self) -> tuple[Syntax, ...]:
-        found = [self._choice()]
+        found = [self._example()]
         while self._take(";") and self._next.kind != "end":
-            found.append(self._choice())
+            found.append(self._example())
         if self._next.kind == ")":
             raise refusal("The cost closes a bracket that it never opened; remove it.")
         if self._next.kind != "end":
             raise self._unexpected("+, -, * or /")
         return tuple(found)
+
+    def _example(self) -> Syntax:
+        tree = self._choice()
+        if tree is self._last_comparison:
+            raise refusal(_REMARK)
+        return tree
 
     def _choice(self) -> Syntax:
         """Python's `a if condition else b`."""
@@ -102,10 +113,12 @@ class _Parser:
             right = self._sum()
             halves.append(Syntax("comparison", sign.kind, (left, right)))
             left = right
-        if len(halves) < 2:
-            return halves[0] if halves else left
+        if not halves:
+            return left
         factors = tuple(Syntax("brackets", parts=(half,)) for half in halves)
-        return Syntax("product", "*" * len(factors), factors)
+        both = Syntax("product", "*" * len(factors), factors)
+        self._last_comparison = both if len(halves) > 1 else halves[0]
+        return self._last_comparison
 
     def _sum(self) -> Syntax:
         signs, parts = "+", [self._product()]
@@ -119,12 +132,26 @@ class _Parser:
         while True:
             if sign := self._take("*", "/"):
                 signs += sign.kind
+                parts.append(self._signed())
             elif self._factor_follows():
                 self._allow_unwritten_product(signs[-1], parts[-1])
+                is_apart = bool(self._gap()) and self._next.typed in ("(", "[")
                 signs += "*"
+                parts.append(self._signed())
+                if is_apart and self._is_remark(parts[-1]):
+                    raise refusal(_REMARK)
             else:
                 return Syntax("product", signs, tuple(parts)) if len(parts) > 1 else parts[0]
-            parts.append(self._signed())
+
+    def _gap(self) -> str:
+        """The spaces, comments and LaTeX spacing before the next token."""
+        return self._text[self._last.at + len(self._last.typed) : self._next.at]
+
+    def _is_remark(self, factor: Syntax) -> bool:
+        """Whether the formula ends with the likes of (2.1) or (x > 0)."""
+        if factor.kind != "brackets" or self._next.kind not in ("end", ";"):
+            return False
+        return factor.parts[0].kind == "number" or factor.parts[0] is self._last_comparison
 
     def _factor_follows(self) -> bool:
         return self._next.kind in _FACTORS or (self._next.kind == "|" and not self._inside_bars)
@@ -132,17 +159,17 @@ class _Parser:
     def _allow_unwritten_product(self, last_sign: str, last: Syntax) -> None:
         while last.kind == "negative":
             last = last.parts[0]
-        if self._next.kind == "number":
-            if last.kind in ("brackets", "call") and self._next.space_at is None:
-                raise refusal(
-                    f"The cost has {self._next.text} straight after a bracket, as if a superscript "
-                    f"was lost; write {quoted(names.with_powers(self._text), 80)}, or put * there."
-                )
-            if last.kind not in ("brackets", "call", "fraction"):
-                raise refusal(
-                    f"The cost has no sign before {quoted(self._next.text)}; add + or * "
-                    "(in a link, + must be written %2B)."
-                )
+        if "\n" in self._gap():
+            raise refusal("The cost has a new line with no sign before it; give one formula.")
+        if self._next.kind == "number" and last.kind != "fraction":
+            mend = "add +, * or ^"
+            if last.kind in ("brackets", "call"):
+                powers = quoted(names.with_powers(self._text), 200)
+                mend = f"if a superscript was lost, write {powers}, or else add + or *"
+            raise refusal(
+                f"The cost has no sign before {quoted(self._next.text)}; {mend} "
+                "(in a link, + must be written %2B)."
+            )
         if last_sign == "/":
             raise refusal(
                 "The cost divides and then multiplies with no sign, which can be read two ways; "
@@ -170,6 +197,14 @@ class _Parser:
         is_no_number = inside[:2] == ["name", ")"] or inside == ["-", "number", ")"]
         if self._next.typed == "[" and is_no_number:
             raise refusal(f"The cost has an index that is no plain number; write {name}[0], say.")
+
+    def _refuse_lost_exponent(self) -> None:
+        """After an e: copying from a page turns its exponents into ex and e-x."""
+        if self._next.kind in ("name", "-") and not self._gap():
+            raise refusal(
+                "The cost has an e that may have lost a superscript; write e^(x) or e^(-x) for a "
+                "power, e*x for a product, and e - x, with spaces, for a difference."
+            )
 
     def _deeper(self, read: Callable[[], Syntax]) -> Syntax:
         """Every kind of nesting passes through here."""
@@ -203,6 +238,8 @@ class _Parser:
         if token := self._take("number", "name"):
             if token.kind == "name":
                 self.names.add(token.text)
+            if token.text == "e":
+                self._refuse_lost_exponent()
             return Syntax(token.kind, token.text)
         if token := self._take("function"):
             return self._call(token.text)
@@ -248,7 +285,10 @@ class _Parser:
     def _values_of(self, name: str) -> tuple[Syntax, ...]:
         function = FUNCTIONS[name]
         if self._take("("):
+            is_list = function.takes_more and self._list_follows() and self._take("(")
             values = self._enclosed(")", several=function.arguments > 1)
+            if is_list and not self._take(")"):
+                raise self._unexpected("a closing )")
         else:
             # "sin x + 1" has one meaning, but "sin x^2" and "sin 2x" have two.
             is_given = self._next.kind in ("name", "number", "|")
@@ -256,13 +296,19 @@ class _Parser:
             ends_there = self._next.kind == "function" or not self._factor_follows()
             if not values or not ends_there or self._next.kind in ("^", "/"):
                 raise refusal(
-                    f"The cost needs brackets after {name}, as in {name}(x^2) or {name}(x)^2."
+                    f"The cost needs brackets after {name}, around all that it applies to, as in "
+                    f"{name}(2x), {name}(x^2) or {name}(x)^2."
                 )
         is_spare = len(values) > function.arguments and not function.takes_more
         if len(values) < function.arguments or is_spare:
             wanted = count_of(function.arguments, "value")
             raise refusal(f"The cost must give {name} {wanted}, with commas between them.")
         return values
+
+    def _list_follows(self) -> bool:
+        """Whether square brackets hold all of a call's values, as in max([x, y])."""
+        rest = [token.typed for token in reversed(self._tokens)]
+        return rest[0] == "[" and "]" in rest and rest[rest.index("]") + 1] == ")"
 
     def _enclosed(self, closing: str, several: bool = False) -> tuple[Syntax, ...]:
         outer, self._inside_bars = self._inside_bars, closing == "|"
@@ -283,7 +329,7 @@ def parse(text: str, parameters: frozenset[str] = frozenset()) -> Formula:
     if not text.strip():
         raise refusal("The cost is empty; type a formula such as x^2, or choose a landscape.")
     declared, body = names.without_heading(list(tokenize(text)))
-    parser = _Parser(names.with_names(body, declared, parameters, text), text)
+    parser = Parser(names.with_names(body, declared, parameters, text), text)
     examples = parser.examples()
     letters = parser.names - set(names.CONSTANTS)
     variables = names.variables_of(letters, declared, parameters)

@@ -24,27 +24,39 @@ _SIGNS = {
     **{"**": "^", ".^": "^", ".*": "*", "./": "/", "≤": "<=", "≥": ">="},
     **dict.fromkeys(("[", "{", r"\{", r"\lbrace"), "("),
     **dict.fromkeys(("]", "}", r"\}", r"\rbrace"), ")"),
+    **dict.fromkeys((r"\rfloor", r"\rceil", "⌋", "⌉"), ")"),
     **dict.fromkeys((r"\|", r"\vert", r"\lvert", r"\rvert", r"\lVert", r"\rVert", "‖"), "|"),
     **{r"\cdot": "*", r"\times": "*", r"\div": "/", r"\le": "<=", r"\leq": "<="},
     **{r"\ge": ">=", r"\geq": ">=", r"\lt": "<", r"\gt": ">"},
     **dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac"), "frac"),
     **{"if": "if", "else": "else", "lambda": "lambda", "def": "def", "return": "return"},
 }
-_LIBRARIES = "np|numpy|jnp|jax|math|torch|nn|functional|F|tf|sp|sympy|scipy|special"
-# Comments, and LaTeX that only sets the type.
+_ROUNDINGS = {r"\lfloor": "floor", "⌊": "floor", r"\lceil": "ceil", "⌈": "ceil"}
+#: For what is no part of a formula, and would leave another function if it were only removed.
+_ADVICE = {
+    ".": "call functions by name alone, as in abs(x) or pow(x, 2), and not as x.abs()",
+    "%": "remove a comment whole, and write a remainder as a - b*floor(a/b)",
+    **dict.fromkeys((r"\quad", r"\qquad"), "remove it, with any equation number or domain"),
+}
+_LIBRARIES = "np|numpy|jnp|jax|math|torch|nn|functional|F|tf|sp|sym|sympy|scipy|special"
+_WIKIPEDIA = re.compile(r"(?:^|(?<==))(\s*)\{(\\displaystyle.*)\}(?=[\s.,]*$)", re.DOTALL)
+# Comments, LaTeX that only sets the type, Python's type hints, and a sentence's last mark.
 _UNSEEN = r"""\#.* | [$\u200b\u2061\u2062] | \\[,;:!\ ()\[\]]
-    | \\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![A-Za-z])"""
+    | \\(?:left|right|[bB]igg?[lr]?|displaystyle)(?![A-Za-z])
+    | :\s*(?:float|int|[\w.]*(?:[Aa]rray|Tensor))(?=\s*[,)]) | ->\s*[\w.]+(?=\s*:)
+    | [.,](?=(?:[\s$\u200b]|\\[,\])])*$)"""
 _TOKEN = re.compile(
     rf"""(?P<space>\s*)(?:
-        (?P<unseen>{_UNSEEN})
+        \\\[(?P<mathematica>[A-Z][a-z]+)\]
+      | (?P<unseen>{_UNSEEN})
       | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
       | (?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)
       | (?P<fraction>[{"".join(_FRACTIONS)}])
       | \\(?:operatorname|text|math[a-z]+|boldsymbol|bm|vec)\{{(?P<styled>\\?[A-Za-z]+)\}}
       | (?P<command>\\[A-Za-z]+)
       | (?:(?:{_LIBRARIES})\.)*
-        (?P<word>[Ll]og(?:10|1p|2)(?![0-9])|expm1|[A-Za-z]+|[α-ωΓΔΘΛΞΣΦΨΩ√])
-      | (?P<subscript>_[0-9]+|_\{{[0-9]+\}}|[₀-₉]+)
+        (?P<word>[A-Za-z]*(?i:log)(?:10|1p|2)(?![0-9])|expm1|[A-Za-z]+|[α-ωΓΔΘΛΞΣΦΨΩ√])
+      | (?P<subscript>_[0-9]+|_\{{[0-9]+\}}|[₀-₉]+|\[(?:\.\.\.|:),\s*[0-9]+\])
       | (?P<sign>\*\*|\.[*/^]|[<>:]=|\\[{{}}|]|[-+*/^(),;|\[\]{{}}<>≤≥‖=:@_])
       | (?P<unknown>\S)
     )""",
@@ -90,11 +102,17 @@ def _pieces(kind: str, typed: str) -> list[tuple[str, str]]:
     """The kind and text of each token that one match stands for."""
     if typed in _SIGNS:
         return [(_SIGNS[typed], typed)]
+    if typed in _ROUNDINGS:
+        return [("function", _ROUNDINGS[typed]), ("(", "(")]
+    if typed in _ADVICE:
+        raise refusal(f"The cost has “{typed}”, which no formula can hold; {_ADVICE[typed]}.")
     match kind:
+        case "mathematica":
+            return [_word(typed.lower())]
         case "word" | "styled" | "command":
             return [("function", "where") if typed == "If" else _word(typed.lstrip("\\"))]
         case "subscript":
-            return [("subscript", unicodedata.normalize("NFKC", typed).strip("_{}"))]
+            return [("subscript", unicodedata.normalize("NFKC", typed).strip("_{}[].:, "))]
         case "raised":
             power = typed.translate(_RAISED)
             sign = "-" if power.startswith("-") else "+"
@@ -114,7 +132,9 @@ def _upright(character: str) -> str:
 
 
 def tokenize(text: str) -> Iterator[Token]:
-    for match in _TOKEN.finditer("".join(map(_upright, text)).translate(_PLAIN).rstrip()):
+    plain = "".join(map(_upright, text)).translate(_PLAIN).rstrip()
+    plain = _WIKIPEDIA.sub(r"\1$\2$", plain)  # Its braces enclose the heading too.
+    for match in _TOKEN.finditer(plain):
         kind = match.lastgroup or ""
         space_at = match.start() if match["space"] else None
         if kind != "unseen":
@@ -131,7 +151,10 @@ def split_word(token: Token, declared: Collection[str]) -> list[Token]:
     match = _RUN_TOGETHER.fullmatch(token.text)
     if match and not token.typed.startswith("\\") and any(match.groups()[1:]):
         parts = [match[1], *match[2], *match.groups()[2:]]
-        tokens = [Token(*_word(part), part, token.at) for part in parts if part]
+        tokens, at = [], token.at
+        for part in filter(None, parts):
+            tokens.append(Token(*_word(part), part, at))
+            at += len(part)
         return [tokens[0]._replace(space_at=token.space_at), *tokens[1:]]
     raise refusal(
         f"The cost has the unknown name {quoted(token.typed)}; use x, y, one-letter parameters "

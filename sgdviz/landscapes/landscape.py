@@ -9,7 +9,7 @@ import numpy as np
 from sgdviz.common.arrays import Flags, Floats, Ints
 from sgdviz.common.wording import point
 from sgdviz.formulas.cost import Cost
-from sgdviz.landscapes.view import View
+from sgdviz.landscapes.view import View, read_only
 
 #: The basin of a point that drains to no listed minimum.
 NO_BASIN = -1
@@ -47,6 +47,10 @@ class Landscape(ABC):
         if known.size and not self.relief:  # Most of the view is one level floor.
             self.relief = float(known.mean()) - self._lowest
 
+    def __setattr__(self, name: str, value: object) -> None:
+        """Every array that a landscape keeps is shared, so none may be written to."""
+        super().__setattr__(name, read_only(value) if isinstance(value, np.ndarray) else value)
+
     def _list_minima(self, positions: Floats) -> Ints:
         """Set `minima` and their `depths`, and return the order that they were put in."""
         depths = self.cost.value(positions)
@@ -59,9 +63,6 @@ class Landscape(ABC):
         self.depths: Floats = depths[order]
         lowest = min(self._lowest, self.depths.min(initial=np.inf))
         self.is_global: Flags = self.depths <= lowest + self.tolerance(self.depths)
-        # Every experiment on this cost and view shares them.
-        for shared in (self.heights, self.minima, self.depths, self.is_global):
-            shared.flags.writeable = False
         return order
 
     def place(self, minimum: int) -> str:
@@ -91,9 +92,12 @@ class Landscape(ABC):
     def resting_place(self, points: Floats, basins: Ints) -> Floats:
         """Where each point would come to rest: its minimum, or its own spot on a flat one."""
 
-    @property
     @abstractmethod
-    def critical_points(self) -> CriticalPoints: ...
+    def _find_critical_points(self) -> CriticalPoints: ...
+
+    @functools.cached_property
+    def critical_points(self) -> CriticalPoints:
+        return CriticalPoints(*map(read_only, self._find_critical_points()))
 
     @functools.cached_property
     def basin_map(self) -> Ints:
@@ -102,7 +106,7 @@ class Landscape(ABC):
         # Nudged, as a node exactly on a ridge would speak for a whole cell that is not on it.
         nudge = np.array([[1.3e-5], [0.7e-5]])[: self.dimensions] * self.view.width
         points = nodes.reshape(self.dimensions, -1) + nudge
-        return self.basin(points).reshape(nodes.shape[1:]).astype(np.int16)
+        return read_only(self.basin(points).reshape(nodes.shape[1:]).astype(np.int16))
 
     @np.errstate(all="ignore")
     def eigenvalues(self, points: Floats) -> Floats:

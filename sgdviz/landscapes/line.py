@@ -1,6 +1,5 @@
 """One dimension: a basin is the stretch between the two barriers on either side of a minimum."""
 
-import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -69,6 +68,8 @@ class Line(Landscape):
         well = np.flatnonzero(falls[:-1] & rises[1:])
         floor = np.stack([reach(last[well], 1, -1), reach(first[well + 1], -1, 1)])
         rims = np.stack([reach(first[well], -1, -1), reach(last[well + 1], 1, 1)])
+        steps = self._lowest_steps(height, floor)
+        floor, rims = np.hstack([floor, steps]), np.hstack([rims, steps])
         seen = np.clip(floor, view.low, view.high)
         bottoms = self._tidy(np.clip(seen.mean(axis=0), *floor))
         real = self._is_extreme(bottoms, 1) & self._is_one_well(rims, floor)
@@ -83,6 +84,25 @@ class Line(Landscape):
         self._by_position = np.argsort(self.rims[0])
         hill = np.flatnonzero(rises[:-1] & falls[1:])
         self._hills = (x[last[hill]], x[first[hill + 1]])
+
+    def _lowest_steps(self, height: Floats, known: Floats) -> Floats:
+        """The ends of each level stretch with a step up on both sides, which no slope leads to."""
+        x, rise = self._x, np.diff(height)
+        changes = np.flatnonzero(rise)
+        first, last = changes[:-1] + 1, changes[1:]
+        is_step = (rise[first - 1] < 0) & (rise[last] > 0) & (last - first > 1)
+        first, last = first[is_step], last[is_step]
+        middle = (x[first] + x[last])[:, None] / 2
+        is_new = ~((known[0] <= middle) & (middle <= known[1])).any(axis=1)
+        for node, side in ((first, -1), (last, 1)):
+            is_new &= is_floor_edge(self.cost, x[None, node], x[None, node + side])
+        first, last = first[is_new], last[is_new]
+
+        def is_as_low(at: Floats) -> Flags:
+            return np.asarray(self.cost.value(at[None]) == height[first])
+
+        left = _boundary(is_as_low, x[first], x[first - 1])
+        return np.stack([left, _boundary(is_as_low, x[last], x[last + 1])])
 
     def _wall_in_floors(self, direction: Floats) -> None:
         """Give a level floor that runs off the view a far wall, so that it counts as a well."""
@@ -129,9 +149,8 @@ class Line(Landscape):
     def resting_place(self, points: Floats, basins: Ints) -> Floats:
         return np.asarray(np.clip(points, *self._floors[:, basins]))
 
-    @functools.cached_property
     @np.errstate(all="ignore")
-    def critical_points(self) -> CriticalPoints:
+    def _find_critical_points(self) -> CriticalPoints:
         before, after = self._hills
         left = _boundary(lambda x: self._slope(x) > 0, before, after)
         right = _boundary(lambda x: self._slope(x) < 0, after, before)

@@ -15,7 +15,7 @@ from sgdviz.formulas.cost import Cost
 from sgdviz.landscapes.floors import is_floor_edge, is_level, is_saturated
 from sgdviz.landscapes.flow import flow
 from sgdviz.landscapes.landscape import NO_BASIN, CriticalPoints, Landscape
-from sgdviz.landscapes.view import View
+from sgdviz.landscapes.view import View, read_only
 
 #: Only the deepest are listed; a view with more has wells too fine to list.
 MOST_MINIMA = 1000
@@ -185,7 +185,7 @@ class Plane(Landscape):
                 break
         nearby = self.cost.gradient(points + 1e-3 * self.view.width * [[1.0], [0.6]])
         level = np.hypot(*self.cost.gradient(points)) <= 1e-4 * np.hypot(*nearby)
-        return points[:, level & self.view.contains(points, margin=1e-9)]
+        return read_only(points[:, level & self.view.contains(points, margin=1e-9)])
 
     def _sure_basins(self) -> Ints:
         """A map that knows the basin only well inside a disc in which all flow runs inwards."""
@@ -244,9 +244,8 @@ class Plane(Landscape):
             places[:, flat] = self._flow(points[:, flat])
         return places
 
-    @functools.cached_property
     @np.errstate(all="ignore")
-    def critical_points(self) -> CriticalPoints:
+    def _find_critical_points(self) -> CriticalPoints:
         tops, groups, _ = self._lowest_points(-1)
         rises = self._rises(self._level_points, 5e-4)
         noise = 1e-9 * np.abs(rises).max(axis=0)

@@ -1,8 +1,19 @@
 """The part of a landscape that is drawn and searched for minima."""
 
+from typing import Any, TypeVar
+
 import numpy as np
+from numpy.typing import NDArray
 
 from sgdviz.common.arrays import Flags, Floats, Ints
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def read_only(array: _Array) -> _Array:
+    """For what a survey keeps: every experiment on that cost and view shares it."""
+    array.flags.writeable = False
+    return array
 
 
 class View:
@@ -10,10 +21,10 @@ class View:
 
     def __init__(self, bounds: tuple[float, ...]) -> None:
         self.bounds = bounds
-        self.low = np.array(bounds[0::2], float)[:, None]
-        self.high = np.array(bounds[1::2], float)[:, None]
-        self.width = self.high - self.low
-        self.middle = self.low + self.width / 2
+        self.low = read_only(np.array(bounds[0::2], float)[:, None])
+        self.high = read_only(np.array(bounds[1::2], float)[:, None])
+        self.width = read_only(self.high - self.low)
+        self.middle = read_only(self.low + self.width / 2)
 
     @classmethod
     def between(cls, low: Floats, high: Floats) -> "View":

@@ -115,6 +115,14 @@ def _classes(column: "pd.Series[float]", positive: str) -> tuple[Floats, tuple[s
     return (codes == names.index(chosen)).astype(float), (f"not {chosen}", chosen)
 
 
+def _loses_a_class(feature: "pd.Series[float]", label: "pd.Series[float]") -> bool:
+    """As a salary does, if it is blank for all who found no job. One stray row is no class."""
+    if not feature.hasnans:
+        return False
+    by_class = feature.groupby(label)
+    return bool(((by_class.count() == 0) & (by_class.size() > 1)).any())
+
+
 class Chosen(NamedTuple):
     features: list[str]
     label: str
@@ -137,6 +145,10 @@ def chosen_columns(table: pd.DataFrame, training: Training) -> Chosen:
         del spare[label]
     if features:
         return Chosen(features, label, {})
+    for name, role in spare.items():
+        loses = label and role is roles.Role.NUMBERS and _loses_a_class(table[name], table[label])
+        if loses and _holds_classes(table[label], training):
+            spare[name] = roles.Role.EMPTY_FOR_A_CLASS
     features = [name for name, role in spare.items() if role is roles.Role.NUMBERS]
     # With nothing else to learn from, "sample" 1, 2, 3, … must be meant as a quantity.
     features = features or [name for name, role in spare.items() if role is roles.Role.COUNTER]

@@ -13,8 +13,8 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, field_
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.wording import listed, number
 from sgdviz.engine.rule import Rule
+from sgdviz.formulas import first_release
 from sgdviz.formulas.cost import Cost, compile_cost
-from sgdviz.formulas.names import with_products_spelled_out
 from sgdviz.formulas.parser import Formula, parse
 from sgdviz.formulas.tokens import plain_name
 from sgdviz.landscapes.catalogue import CATALOGUE, Entry
@@ -124,6 +124,8 @@ class Experiment(Rule):
         given = {plain_name(str(name)): value for name, value in given.items()}
         cost, entry = _read_cost(values.get("cost", cls.knobs()["cost"].default), given)
         formula = parse(entry.formula, frozenset(given))
+        held = frozenset(formula.parameters)
+        cost = first_release.unmistakable(cost, held, len(formula.variables))
         filled = {**entry.defaults, **values, "cost": cost}
         filled.setdefault("view", _view_around(filled["start"], len(formula.variables)))
         filled.setdefault("steps", cls.knobs()["steps"].default)
@@ -263,8 +265,9 @@ class Experiment(Rule):
     @classmethod
     def from_pairs(cls, pairs: Mapping[str, str]) -> Self:
         cost, given = pairs.get("cost", "").strip(), links.section(pairs, PARAMETER)
-        if _is_of_the_first_release(pairs):
-            cost = with_products_spelled_out(cost)
+        if {"cost", "view", "precision"} <= pairs.keys():  # A whole link, which may be an old one.
+            dimensions = len(pairs["view"].split(",")) // 2
+            cost = first_release.respelled(cost, frozenset(given), dimensions)
             pairs = {**pairs, "cost": cost}
         if cost and not _catalogue_name(cost) and _read_cost(cost, given)[0] != cost:
             raise InputError(
@@ -273,22 +276,6 @@ class Experiment(Rule):
                 "write %2B for a sum or * for a product.",
             )
         return cls(**_with_parameters(pairs))
-
-
-def _is_of_the_first_release(pairs: Mapping[str, str]) -> bool:
-    """Whether a whole link's view and parameters fit its formula only as that release read it."""
-    cost, given = pairs.get("cost", ""), frozenset(links.section(pairs, PARAMETER))
-
-    def fits(text: str) -> bool:
-        try:
-            formula = parse(text, given)
-        except InputError:
-            return False
-        ends = pairs["view"].count(",") + 1
-        return ends == 2 * len(formula.variables) and given == set(formula.parameters)
-
-    is_whole = {"cost", "view", "precision"} <= pairs.keys() and not _catalogue_name(cost)
-    return is_whole and not fits(cost) and fits(with_products_spelled_out(cost))
 
 
 def _with_parameters(pairs: Mapping[str, str]) -> dict[str, Any]:

@@ -120,9 +120,9 @@ def _why_outside(experiment: Experiment) -> str:
         return reason
     start = experiment.start
     if start != "random" and not landscape.view.contains(np.array(start)[:, None])[0]:
-        return "They started outside it; widen the view, or move the start."
+        return "They started outside the view; widen the view, or move the start."
     if not landscape.depths.size:
-        return "It holds no minimum to stop them; try another view or cost."
+        return "The view holds no minimum to stop the runs; try another view or cost."
     if experiment.beta or experiment.is_sampled:
         return "The view is no wall: noise, a long step or a slope can carry runs out of it."
     return "The view is no wall: a long step or a slope can carry runs out of it."

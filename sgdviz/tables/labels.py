@@ -10,13 +10,21 @@ from sgdviz.tables.roles import MOST_CLASSES, Role, words_in
 
 #: Names that say "predict me", the plainest first.
 _LABEL_NAMES = ("target", "label", "survived", "outcome", "class", "diagnosis", "response")
-#: What is usually predicted where it is present, unless the table ends with classes.
-_USUAL_CLASSES = {"species", "variety", "cultivar", "churn", "default", "admit", "admitted"}
+#: What is usually predicted where it is present.
+_USUAL_CLASSES = {
+    *("species", "variety", "cultivar", "churn", "default", "admit", "admitted"),
+    *("passed", "pass", "purchased", "bought", "approved"),
+}
 _USUAL_NUMBERS = {"price", "mpg", "sales", "salary", "charges", "medv", "quality", "yield"}
+#: These count at the end of a name too, as in "SalePrice" and "median_house_value".
+_USUAL_ENDINGS = ("price", "housevalue", "houseval", "homevalue")
+#: Beside one of these, a "class" is more likely a school's or a cabin's.
+_PEOPLE = {"name", "student", "pupil", "passenger", "roll"}
 #: What describes an example, and is the label only for want of another.
 _BACKGROUND = {
     *("sex", "gender", "name", "country", "city", "region", "state", "origin", "site", "location"),
     *("year", "month", "day", "date", "note", "notes", "comment", "comments", "remark", "remarks"),
+    *("train", "split", "fold"),
 }
 _MOST_CODES = 10
 
@@ -36,14 +44,29 @@ def _holds_codes(column: "pd.Series[float]") -> bool:
     return is_few and all(float(value).is_integer() for value in values)
 
 
+def _groups_people(name: str, table: pd.DataFrame) -> bool:
+    """Whether it is a "class" that someone is in, and not the one to predict."""
+    words = {word for column in table.columns for word in words_in(column)}
+    is_class = words_in(name) == ["class"] and name != table.columns[-1]
+    return is_class and bool(words & (_PEOPLE | _USUAL_CLASSES))
+
+
+def _ends_with_a_count(table: pd.DataFrame, names: list[str]) -> bool:
+    """Whether the last column alone holds whole numbers, as an age does after measurements."""
+    numbers = table[names].select_dtypes("number")
+    whole = [name for name in numbers if not (numbers[name].dropna() % 1).any()]
+    return numbers.shape[1] > 2 and whole == names[-1:]
+
+
 def _candidates(
     table: pd.DataFrame, roles: Mapping[str, Role], wants_classes: bool
 ) -> Iterator[str]:
     """The likeliest first."""
     usable = [name for name, role in roles.items() if role in (Role.NUMBERS, Role.CLASSES)]
     counts = {name: table[name].nunique() for name in roles}
+    groups = [name for name in roles if _groups_people(name, table)]
     for word in _LABEL_NAMES:
-        for name in roles:
+        for name in (name for name in roles if name not in groups):
             is_usable = name in usable or 2 <= counts[name] <= min(MOST_CLASSES, len(table) / 2)
             if _says_label(name, word) and is_usable and counts[name] > 1:
                 yield name
@@ -58,14 +81,19 @@ def _candidates(
                 yield name
 
     main = [name for name in usable if not _BACKGROUND.intersection(words_in(name)[-1:])]
+    main = [name for name in main if name not in groups]
     words = [name for name in main if roles[name] is Role.CLASSES]
     two_valued = [name for name in main if counts[name] == 2 and len(table) > 2]
     codes = [name for name in main if _holds_codes(table[name])]
     yield from (name for name in main if plain[name] in _USUAL_CLASSES and name in words + codes)
+    if not wants_classes:
+        numbers = [name for name in reversed(main) if name not in words]
+        yield from (name for name in numbers if plain[name] in _USUAL_NUMBERS)
+        yield from (name for name in numbers if plain[name].endswith(_USUAL_ENDINGS))
     if main and main[-1] in words + two_valued:
         yield main[-1]
-    if not wants_classes:
-        yield from (name for name in reversed(main) if plain[name] in _USUAL_NUMBERS)
+    if not wants_classes and _ends_with_a_count(table, main):
+        yield main[-1]
     if main and main[0] in words:
         yield main[0]
     is_headless = is_numbered(table.columns)

@@ -35,6 +35,7 @@ class Role(enum.Enum):
     NAMELESS = "has no name"
     SPARSE = "is mostly empty"
     EMPTY = "is empty"
+    EMPTY_FOR_A_CLASS = "is empty for a whole class"
 
 
 def words_in(name: str) -> list[str]:
@@ -105,7 +106,8 @@ def role_of(name: str, table: pd.DataFrame) -> Role:
     is_numeric = pd.api.types.is_numeric_dtype(column)
     values = column.to_numpy(float) if is_numeric else np.empty(0)
     are_whole = bool((values == np.floor(values)).all() and np.isfinite(values).all())
-    if _ID_WORDS.intersection(words[:1] + words[-1:]) and are_whole and column.nunique() > 2:
+    says_id = _ID_WORDS.intersection([*words[:1], *words[-1:], "".join(words)])
+    if says_id and are_whole and column.nunique() > 2:
         return Role.ID
     if not holds_numbers(column):
         is_few = 2 <= column.nunique() <= min(MOST_CLASSES, max(len(table) - 1, 2))

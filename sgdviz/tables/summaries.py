@@ -3,9 +3,6 @@
 import itertools
 import re
 
-import numpy as np
-import pandas as pd
-
 from sgdviz.tables import numerals
 from sgdviz.tables.cells import Rows
 from sgdviz.tables.header import Header, cells_at, filled
@@ -83,16 +80,3 @@ def take_other_totals(body: dict[int, list[str]]) -> dict[int, str]:
     for number in found:
         del body[number]
     return found
-
-
-def ends_with_sums(table: pd.DataFrame) -> bool:
-    """Whether the last row adds up the others, whatever it is called."""
-    last = table.iloc[-1:].select_dtypes("number").dropna(axis=1)
-    # In a short table, such as 1, 2, 3, 6, that may be chance, unless the row also lacks a cell.
-    if len(table) < (4 if table.iloc[-1].isna().any() else 8) or not last.to_numpy().any():
-        return False
-    with np.errstate(all="ignore"):
-        return all(
-            abs(table[name].sum() - 2 * cell) <= 1e-9 * abs(cell) and table[name].nunique() > 2
-            for name, cell in last.iloc[0].items()
-        )

@@ -13,6 +13,7 @@ from sgdviz.tables import numerals, summaries
 from sgdviz.tables.cells import MAX_BYTES, Rows, text_rows
 from sgdviz.tables.header import UNNAMED, Header, filled, find_header, is_numbered
 from sgdviz.tables.separators import SPACES, WIDE_GAPS
+from sgdviz.tables.statistics import closing_statistics
 
 _TRUTHS = {"true": True, "false": False}
 
@@ -90,6 +91,15 @@ def _notes(header: Header, summary_rows: Mapping[int, str]) -> tuple[str, ...]:
     return tuple(notes)
 
 
+def _frame(body: Mapping[int, list[str]], header: Header, separator: str) -> pd.DataFrame:
+    columns = {
+        name: cells
+        for name, cells in zip(header.names, zip(*body.values(), strict=False), strict=False)
+        if any(cells) or not name.startswith(UNNAMED)
+    }
+    return pd.DataFrame(_typed(columns, separator), index=pd.Index(list(body), name="row"))
+
+
 def _table(rows: Rows, separator: str) -> pd.DataFrame:
     """`separator` is empty for a workbook."""
     header, is_spaced = find_header(rows, separator), separator in (SPACES, WIDE_GAPS)
@@ -99,15 +109,12 @@ def _table(rows: Rows, separator: str) -> pd.DataFrame:
     if not body:
         raise InputError("file", "The table needs a row of column names and rows of data under it.")
     _even_out(body, header, is_spaced)
-    columns = {
-        name: cells
-        for name, cells in zip(header.names, zip(*body.values(), strict=False), strict=False)
-        if any(cells) or not name.startswith(UNNAMED)
-    }
-    table = pd.DataFrame(_typed(columns, separator), index=pd.Index(list(body), name="row"))
-    if summaries.ends_with_sums(table):
-        summary_rows[table.index[-1]] = "the sums of the others"
-        table = table.iloc[:-1]
+    table = _frame(body, header, separator)
+    blank_rows = {number for number, row in enumerate(rows, 1) if not any(row)}
+    if found := closing_statistics(table, blank_rows):
+        summary_rows |= found
+        # Afresh, as a title among a column's numbers has made it text.
+        table = _frame({n: row for n, row in body.items() if n not in found}, header, separator)
     table.attrs["notes"] = _notes(header, summary_rows)
     return table
 

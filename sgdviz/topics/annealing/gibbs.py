@@ -97,7 +97,11 @@ def _why(history: History, equilibrium: Equilibrium, overlaps: Floats) -> str:
         return f"They have been close to it since step {since:,}."
     if equilibrium.is_lower_beyond:
         return "The cost is lower beyond the view, and the density gathers there; widen the view."
-    if history.experiment.runs < 500:
+    runs, shares = history.experiment.runs, equilibrium.shares[-1]
+    error = np.sqrt(shares * (1 - shares) / runs)
+    basins_agree = (np.abs(history.counts[-1] / runs - shares) <= 3 * error + 1 / runs).all()
+    # Chance alone takes up to about 2/√runs from the overlap, and no more.
+    if 1 - overlaps[-1] < 2.2 / np.sqrt(runs) and basins_agree:
         return "So few runs make too rough a histogram to match it; take more."
     if close.size and heat[-1] < heat[close[-1]]:
         last = close[-1]

@@ -76,7 +76,8 @@ def judgement(labels: Sequence[str], results: Sequence[Result]) -> tuple[str, st
         )
     if gap:
         return (
-            f"About as many runs reach a global minimum with {winner} as with {rival}: {shares}.",
+            f"These runs are too few to tell whether {winner} or {rival} reaches a global minimum "
+            f"more often: {shares}.",
             "The difference is within sampling error.",
         )
     costs = [explain.facts(result)["median_cost"] for result in results]
