@@ -1,6 +1,11 @@
-"""Starts the app and drives it as a visitor would. The benchmarks use this too."""
+"""Starts the app and drives it as a visitor would. The benchmarks use this too.
+
+Whatever a test must know about Streamlit's own frame is in this file.
+"""
 
 import contextlib
+import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,11 +16,15 @@ import urllib.request
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from sgdviz.settings import links
 
-PATIENCE_MS = 60_000
+#: Set it lower while mending a test, so that a failure shows sooner.
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", "60000"))
+#: What we draw. The host's frame round it is not ours to mend.
+OURS = ".sgdviz-app, .sgdviz-sidebar"
 COMMAND = Path(sys.executable).with_name("sgdviz")
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _UNFINISHED = ".sgdviz-player:not([data-shows]), [data-drawing], [data-busy]"
@@ -55,7 +64,7 @@ class Server:
         with self._log.open("w") as log:
             options = {"cwd": self._folder.name, "stdout": log, "stderr": log} | self._popen
             self.process = subprocess.Popen(self._command, **options)
-        deadline = time.monotonic() + PATIENCE_MS / 1000
+        deadline = time.monotonic() + 60
         while self.process.poll() is None and time.monotonic() < deadline:
             with contextlib.suppress(OSError), urllib.request.urlopen(f"{self.url}_stcore/health"):
                 return self
@@ -67,6 +76,10 @@ class Server:
         self.process.kill()
         self.process.wait()
         self._folder.cleanup()
+
+    def is_computing(self):
+        """Whether it uses more than a tenth of a core."""
+        return psutil.Process(self.process.pid).cpu_percent(interval=0.5) > 10
 
     def log(self):
         return self._log.read_text(encoding="utf-8")
@@ -82,10 +95,8 @@ class Visitor:
         self.page = self.context.new_page()
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
-        self.context.route(self._is_elsewhere, self._refuse)
-
-    def _is_elsewhere(self, url):
-        return url.startswith("http") and urlsplit(url).netloc != urlsplit(self.url).netloc
+        elsewhere = re.compile(rf"^https?://(?!{re.escape(urlsplit(url).netloc)}/)")
+        self.context.route(elsewhere, self._refuse)
 
     def _refuse(self, route):
         self.faults.append(f"request to {route.request.url}")
@@ -94,8 +105,65 @@ class Visitor:
     def open(self, path=""):
         """Go to a page, such as "compare" or "?cost=bowl", and wait for its picture or message."""
         self.page.goto(self.url + path)
-        self.page.wait_for_selector(".sgdviz-title")
         return self.settle()
+
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
+    def back(self):
+        self.page.go_back()
+        return self.settle()
+
+    def forward(self):
+        self.page.go_forward()
+        return self.settle()
+
+    def top_bar_link(self, title):
+        return self.page.locator("a[data-testid$=NavLink]:visible").filter(has_text=title).first
+
+    def go_to(self, title):
+        """Move to a page by the top bar, which a phone has in its sidebar."""
+        self.top_bar_link(title).click()
+        expect(self.page).to_have_title(f"{title} · sgdviz")
+        return self.settle()
+
+    def expect_page(self, title):
+        """The tab's title and the mark in the top bar both name this page."""
+        expect(self.page).to_have_title(f"{title} · sgdviz")
+        expect(self.top_bar_link(title)).to_have_attribute("aria-current", "page")
+        return self.settle()
+
+    def open_sidebar(self):
+        """On a phone it starts closed."""
+        self.page.get_by_test_id("stExpandSidebarButton").click()
+        return self.settle()
+
+    def switch_theme(self, name):
+        self.page.get_by_test_id("stMainMenuButton").click()
+        self.page.get_by_role("menuitemradio", name=name).click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def sideways_overflow(self):
+        main = self.page.get_by_test_id("stMain")
+        return main.evaluate("main => main.scrollWidth - main.clientWidth")
+
+    def watch_traffic(self):
+        """A list that grows with all that the page sends. Call it before `open`."""
+        sent = []
+        self.page.on("request", lambda request: sent.append(request.url))
+        self.page.on("websocket", lambda line: line.on("framesent", lambda f: sent.append(f)))
+        return sent
+
+    def slow_down(self, latency_ms):
+        """Put the visitor on a slow line."""
+        line = self.context.new_cdp_session(self.page)
+        speeds = {"downloadThroughput": 2e6, "uploadThroughput": 2e5}
+        line.send("Network.enable")
+        line.send(
+            "Network.emulateNetworkConditions", {"offline": False, "latency": latency_ms, **speeds}
+        )
 
     def settle(self):
         """Wait until every edit has been answered, and every picture painted."""
@@ -119,6 +187,9 @@ class Visitor:
         """The address bar's keys and values."""
         return links.read(self.page.evaluate("location.href"))
 
+    def shared_link(self):
+        return self.press("Share").box("Link").input_value()
+
     def player(self, index=0):
         return self.page.locator(".sgdviz-player").nth(index)
 
@@ -140,6 +211,9 @@ class Visitor:
 
     def box(self, label):
         return self.page.get_by_role("textbox", name=label, exact=True)
+
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label)
 
     def type(self, label, text):
         self.box(label).fill(str(text))
@@ -187,13 +261,35 @@ class Visitor:
         self.page.mouse.click(*self.pixel(panel, x, y, axes))
         return self.settle()
 
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        self.page.mouse.up()
+        return self.settle()
+
+    def x_range(self, panel):
+        plot = self.panel(panel).locator(".sgdviz-plot")
+        return plot.evaluate("plot => plot._fullLayout.xaxis.range")
+
+    def camera(self):
+        plot = self.panel("surface").locator(".sgdviz-plot")
+        return plot.evaluate("plot => plot._fullLayout.scene._scene.getCamera().eye")
+
+    def turn_surface(self):
+        box = self.panel("surface").bounding_box()
+        return self.drag((box["x"] + 200, box["y"] + 200), (box["x"] + 320, box["y"] + 220))
+
+    def upload(self, name, content):
+        file = {"name": name, "mimeType": "text/csv", "buffer": content}
+        self.page.locator("input[type=file]").set_input_files(file)
+        return self.settle()
+
     def download(self, label):
         """The bytes of an entry in the Export menu."""
         entry = self.page.get_by_role("button", name=label)
         if not entry.is_visible():
-            self.page.get_by_role("button", name="Export").click()
-            entry.wait_for()
-            self.settle()
+            self.page.get_by_role("button", name="Export", exact=True).click()
         with self.page.expect_download() as download:
             entry.click()
         return Path(download.value.path()).read_bytes()

@@ -18,8 +18,7 @@ def test_the_projector_view_is_larger_and_follows_to_other_pages(visitor):
         return player.evaluate("player => parseFloat(getComputedStyle(player).fontSize)")
 
     assert 1.3 * size("") < size("?show.projector=1")
-    visitor.page.get_by_role("link", name="Compare", exact=True).click()
-    visitor.wait_to_show(vs2__beta=200)
+    visitor.go_to("Compare").wait_to_show(vs2__beta=200)
     assert visitor.address()["show.projector"] == "1"
 
 
@@ -66,5 +65,4 @@ def test_the_manuals_proxy_serves_the_app_under_a_sub_path(new_visitor, tmp_path
             visitor.wait_to_show(beta=50).type("Noise β", 70).wait_to_show(beta=70)
             assert visitor.download("Outcomes (CSV)").startswith("\ufeffminimum,kind".encode())
             visitor.page.keyboard.press("Escape")
-            link = visitor.press("Share").page.locator("[data-testid=stCode]").inner_text()
-            assert link.startswith(f"{proxy.url}?v=1")
+            assert visitor.shared_link().startswith(f"{proxy.url}?v=1")

@@ -27,7 +27,8 @@ def test_any_setting_can_differ_and_the_rest_are_shared(visitor):
         "link", name="Open in Compare"
     ).click()
     visitor.wait_to_show(cost="double-well", seed=4, vs2__beta=9)
-    visitor.choose("What differs", "Tilt a").page.keyboard.press("Escape")
+    visitor.page.get_by_label("What differs", exact=True).locator("summary").click()
+    visitor.page.get_by_role("checkbox", name="Tilt a").check()
     visitor.box("Tilt a").nth(1).fill("-0.2")
     visitor.box("Tilt a").nth(1).press("Enter")
     visitor.wait_to_show(p__a=0.3, vs2__p__a=-0.2).type("Damping α", 0.01).wait_to_show(alpha=0.01)

@@ -2,16 +2,15 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from sgdviz.hosts.streamlit.navigation import PAGES
 
-#: Streamlit's own frame is not ours to mend.
-OURS = "[data-testid=stMain], [data-testid=stSidebarUserContent]"
+from sgdviz.topics.registry import PAGES
+from tests.browser.driving import OURS
 
 
 @pytest.mark.parametrize(("index", "name"), list(enumerate(PAGES)))
 def test_a_page_is_accessible_and_fits_a_phone(new_visitor, index, name):
     visitor = new_visitor(color_scheme=("light", "dark")[index % 2])
-    page = visitor.open("" if name == "explore" else name).page
+    page = visitor.open(PAGES[name].path).page
     for menu in page.get_by_role("combobox", name="Preset").all():
         assert menu.input_value() not in ("", "Your own")
     found = Axe().run(page, context=OURS).response["violations"]
@@ -22,9 +21,7 @@ def test_a_page_is_accessible_and_fits_a_phone(new_visitor, index, name):
     assert min(map(len, summaries)) > 30
 
     page.set_viewport_size({"width": 390, "height": 844})
-    visitor.settle()
-    main = page.locator("[data-testid=stMain]")
-    assert main.evaluate("main => main.scrollWidth - main.clientWidth") == 0
+    assert visitor.settle().sideways_overflow() == 0
 
 
 def test_explore_can_be_worked_by_keyboard_alone(visitor):

@@ -45,7 +45,7 @@ def test_bad_input_is_answered_beside_its_control_and_changes_nothing(
 ):
     before = visitor.open("?cost=double-well&beta=7").address()
     visitor.type(label, typed)
-    assert message in visitor.page.locator("[data-testid=stSidebar] [role=alert]").inner_text()
+    assert message in visitor.page.locator(".sgdviz-sidebar [role=alert]:visible").inner_text()
     assert visitor.box(label).input_value() == typed
     assert visitor.address() == before
 
@@ -73,3 +73,14 @@ def test_menus_bring_their_own_settings(visitor):
     visitor.open().choose("Landscape", "Rosenbrock").choose("Optimiser", "Momentum")
     visitor.choose("Schedule", "Cosine").type("Momentum μ", 0.5)
     visitor.wait_to_show(cost="rosenbrock", momentum=0.5, schedule="cosine", period=3000)
+
+
+def test_an_exponent_is_set_smaller_than_its_base(visitor):
+    equation = visitor.open("?cost=x^7").page.locator(".sgdviz-equations .katex-html").first
+    base, exponent = (
+        equation.get_by_text(text, exact=True).last.evaluate(
+            "part => parseFloat(getComputedStyle(part).fontSize)"
+        )
+        for text in ("x", "7")
+    )
+    assert exponent < 0.8 * base

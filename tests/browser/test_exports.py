@@ -53,9 +53,6 @@ def test_the_html_file_plays_offline(shown, new_visitor, tmp_path):
 
 
 def test_share_gives_the_link_and_its_qr_code(shown):
-    shown.press("Share")
-    assert (
-        shown.page.locator("[data-testid=stCode]").inner_text()
-        == shown.url + "?" + EXPERIMENT.link()
-    )
-    assert shown.page.get_by_role("img", name="QR code").evaluate("image => image.naturalWidth")
+    assert shown.shared_link() == shown.url + "?" + EXPERIMENT.link()
+    code = shown.page.get_by_role("img", name="QR code")
+    shown.page.wait_for_function("image => image.naturalWidth", arg=code.element_handle())

@@ -8,11 +8,6 @@ TABLE = "Garden survey\n\n<b>höhe</b>;*width*;kind\n" + "".join(
 )
 
 
-def upload(visitor, name, content):
-    file = {"name": name, "mimeType": "text/csv", "buffer": content}
-    visitor.page.locator("input[type=file]").set_input_files(file)
-
-
 def test_opens_on_a_preset_and_the_link_holds_every_change(visitor, new_visitor):
     visitor.open("learning").wait_to_show(model="adaline", data="line")
     visitor.choose("Model", "K-means").wait_to_show(model="kmeans", data="blobs")
@@ -32,7 +27,7 @@ def test_the_penguins_come_with_their_credit(visitor):
 
 def test_an_upload_is_learned_from_and_stays_with_its_visitor(visitor, new_visitor):
     visitor.open("learning?model=perceptron&data=file&steps=200")
-    upload(visitor, "garden.csv", (TABLE + "NA;1;short\n").encode("cp1252"))
+    visitor.upload("garden.csv", (TABLE + "NA;1;short\n").encode("cp1252"))
     visitor.wait_to_show(file="garden.csv")
     assert "20 rows used; 1 left out" in visitor.text()
     assert "0.0% of the examples wrong" in visitor.verdict()

@@ -23,5 +23,5 @@ def test_a_lecturers_lesson_is_served_and_its_words_stay_text(new_visitor, tmp_p
     (tmp_path / "mine.toml").write_text(lesson, "utf-8")
     with Server("--lessons", tmp_path) as app:
         visitor = new_visitor(app.url).open("lessons?lesson.name=mine")
-        assert visitor.text().replace("\u2060", "").count(marked) == 3
+        assert visitor.text().count(marked) == 3
         assert visitor.press("No").verdict().startswith("You were right")

@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 
 import sgdviz
 
-CAMERA = "picture => picture.querySelector('.sgdviz-plot')._fullLayout.scene._scene.getCamera().eye"
-X_RANGE = "picture => picture.querySelector('.sgdviz-plot')._fullLayout.xaxis.range"
 #: The mean place of what the canvas has painted, in the window.
 INK_CENTRE = """picture => {
   const canvas = picture.querySelector('.sgdviz-canvas');
@@ -30,8 +28,7 @@ def painting(visitor, panel):
 
 
 def test_play_pause_step_and_scrub_need_no_server(visitor):
-    sent = []
-    visitor.page.on("websocket", lambda socket: socket.on("framesent", lambda f: sent.append(f)))
+    sent = visitor.watch_traffic()
     visitor.open("?cost=himmelblau")
     before, at_end = len(sent), painting(visitor, "histogram")
     assert step(visitor) == 1000
@@ -88,7 +85,7 @@ def test_a_click_on_a_bar_shows_its_runs_and_one_can_be_followed(visitor):
     run = int(visitor.address()["show.follow"])
     assert sgdviz.simulate(sgdviz.Experiment()).final[run, 0] == pytest.approx(-0.2225, abs=1e-3)
     assert step(visitor) == 0
-    assert "at 0.07: gradient part" in visitor.page.locator(".sgdviz-caption").first.inner_text()
+    assert "at 0.07: gradient part" in visitor.player().locator(".sgdviz-caption").inner_text()
     assert "show.follow" not in visitor.press("Show all runs").address()
 
 
@@ -107,31 +104,21 @@ def test_each_layer_paints_something(visitor):
     assert len(paintings) == 4
 
 
-def drag(visitor, start, end):
-    visitor.page.mouse.move(*start)
-    visitor.page.mouse.down()
-    visitor.page.mouse.move(*end, steps=6)
-    visitor.page.mouse.up()
-    visitor.settle()
-
-
 def test_zoom_survives_a_change_of_settings_and_playback(visitor):
     start = visitor.open("?cost=himmelblau").address()["start"]
-    drag(visitor, visitor.pixel("contours", 1, 4), visitor.pixel("contours", 4, 1))
+    visitor.drag(visitor.pixel("contours", 1, 4), visitor.pixel("contours", 4, 1))
     visitor.type("Noise β", 80).wait_to_show(beta=80, start=start).press("Play")
-    assert visitor.panel("contours").evaluate(X_RANGE) == pytest.approx([1, 4], abs=0.1)
-    assert visitor.press("Reset zoom").panel("contours").evaluate(X_RANGE) == pytest.approx([-5, 5])
+    assert visitor.x_range("contours") == pytest.approx([1, 4], abs=0.1)
+    assert visitor.press("Reset zoom").x_range("contours") == pytest.approx([-5, 5])
 
 
 def test_the_camera_survives_a_change_of_settings_and_playback(visitor):
     visitor.open("?cost=himmelblau&runs=200").toggle("3-D")
-    surface = visitor.panel("surface")
-    first, box = surface.evaluate(CAMERA), surface.bounding_box()
-    drag(visitor, (box["x"] + 200, box["y"] + 200), (box["x"] + 320, box["y"] + 220))
-    turned = surface.evaluate(CAMERA)
+    first = visitor.camera()
+    turned = visitor.turn_surface().camera()
     assert turned != pytest.approx(first, abs=0.1)
     visitor.type("Noise β", 80).wait_to_show(beta=80).press("Play")
-    assert surface.evaluate(CAMERA) == pytest.approx(turned, abs=0.02)
+    assert visitor.camera() == pytest.approx(turned, abs=0.02)
 
 
 def test_the_picture_follows_a_held_slider_and_the_drag_is_one_step_of_the_history(visitor):

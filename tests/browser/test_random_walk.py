@@ -4,16 +4,15 @@ import os
 import random
 
 import pytest
-from sgdviz.hosts.streamlit.navigation import PAGES
 
-from tests.browser.driving import Server
+from sgdviz.topics.registry import PAGES
+from tests.browser.driving import OURS, Server
 from tests.restless import EXTREMES, damaged, odd_formula
 
 MOVES = int(os.environ.get("WALK_MOVES", "6"))
 CONTROLS = (
-    ":is([data-testid=stMain], [data-testid=stSidebarUserContent]) "
-    ":is(input[type=text], input[type=range], [role=combobox], [data-testid=stButton] button, "
-    "[data-testid=stCheckbox] label, [data-testid=stRadio] label, .sgdviz-picture):visible"
+    f":is({OURS}) "
+    ":is(input:not([type=file]), select, button.sgdviz-button, .sgdviz-picture):visible"
 )
 
 
@@ -25,10 +24,9 @@ def server(browser):
         assert "Traceback" not in running.log(), running.log()
 
 
-def use(page, control, chance):
-    if control.get_attribute("role") == "combobox":
-        for key in ["ArrowDown"] * chance.randrange(2, 9) + ["Enter", "Escape"]:
-            control.press(key)
+def use(control, chance):
+    if options := control.locator("option").count():
+        control.select_option(index=chance.randrange(options))
     elif control.get_attribute("type") == "range":
         control.press(chance.choice(["Home", "End", "PageUp", "PageDown"]))
     elif control.get_attribute("type") == "text":
@@ -43,14 +41,11 @@ def use(page, control, chance):
 @pytest.mark.parametrize("name", PAGES)
 def test_no_walk_gives_a_traceback_or_a_hang(visitor, name):
     chance = random.Random(f"{name} {MOVES}")
-    page = visitor.open("" if name == "explore" else name).page
+    page = visitor.open(PAGES[name].path).page
     for _ in range(MOVES):
+        page.keyboard.press("Escape")  # An open menu may cover the next control.
         for folded in page.locator("details:not([open]) > summary").all()[::-1]:
             folded.click()
-            visitor.settle()
-        control = chance.choice(page.locator(CONTROLS).all())
-        control.focus()
-        page.wait_for_timeout(100)  # Focus may scroll, and scrolling closes a menu.
-        use(page, control, chance)
+        use(chance.choice(page.locator(CONTROLS).all()), chance)
         print(visitor.settle().page.url)
-        assert page.locator("[data-shows], [data-testid=stAlert], .sgdviz-prose").count()
+        assert page.locator("[data-shows], .sgdviz-main [role=alert], .sgdviz-prose").count()

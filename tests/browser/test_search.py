@@ -28,9 +28,8 @@ def test_the_link_holds_the_walk_and_the_race(visitor, new_visitor):
 
 
 def test_an_experiment_from_explore_is_searched_and_an_oversized_race_refused(visitor):
-    visitor.open("?cost=x-log(x)&seed=4").page.get_by_role(
-        "link", name="Global search"
-    ).last.click()
+    visitor.open("?cost=x-log(x)&seed=4")
+    visitor.page.get_by_role("link", name="Open in Global search").click()
     visitor.wait_to_show(seed=4, page__method="descent-ascent")
     assert "1 at 1" in visitor.verdict()
     visitor.type("Budget", 200_000).wait_to_show(page__budget=200_000)

@@ -47,7 +47,16 @@ function loadApp() {
   return import(asset("app.js")).catch(failed).catch(() => later().then(loadApp));
 }
 
+/** Streamlit blocks the page with a dialog when its own line drops. The app copes, and says so itself. */
+function dismissConnectionErrors() {
+  new MutationObserver(() => {
+    const dialog = document.querySelector("[role=dialog]");
+    if (dialog?.textContent?.includes("Connection error")) dialog.querySelector("button")?.click();
+  }).observe(document.body, { childList: true });
+}
+
 async function createApp() {
+  dismissConnectionErrors();
   // Streamlit would add entries of its own, some with one page's path and another's query.
   const writer = { pushState: history.pushState.bind(history), replaceState: history.replaceState.bind(history) };
   history.pushState = history.replaceState = () => {};

@@ -33,11 +33,14 @@ export class App {
     this.trail = new Trail(host.root, host.history, host.pageEnding ?? "");
     this.sidebar = new Blocks(this, make("div", { className: "sgdviz-sidebar sgdviz-stack" }));
     this.main = new Blocks(this, make("div", { className: "sgdviz-main sgdviz-stack" }));
-    this.notice = new Blocks(this, make("div", { className: "sgdviz-notice", ariaLive: "polite" }));
+    this.notice = new Blocks(this, make("div", { ariaLive: "polite" }));
+    const dismiss = make("button", { className: "sgdviz-dismiss", ariaLabel: "Dismiss", onclick: () => this.notice.update([]) }, "×");
     this.bar = make("progress");
     this.waitingText = make("span");
     this.waiting = make("label", { className: "sgdviz-progress", hidden: true }, this.waitingText, this.bar);
-    this.root = make("div", { className: "sgdviz-app" }, this.notice.root, this.main.root, this.waiting);
+    const notice = make("div", { className: "sgdviz-notice" }, this.notice.root, dismiss);
+    const corner = make("div", { className: "sgdviz-corner" }, notice, this.waiting);
+    this.root = make("div", { className: "sgdviz-app" }, corner, this.main.root);
     /** @type {Entry[]} Edits that the link does not hold yet, oldest first. */
     this.pending = [];
     /** @type {Map<string, string>} Why each control's last entry was refused. */
@@ -63,14 +66,15 @@ export class App {
   async start(opening) {
     if (this.view || this.asking) return; // The visitor has moved on already.
     let isWhole = false;
-    for await (const message of messagesIn(opening ? [opening] : [])) {
+    // The host made that answer without the visitor's table.
+    for await (const message of messagesIn(opening && !this.table ? [opening] : [])) {
       if (message.view) {
         this.trail.complete(message.view.address);
         this.show(message.view);
       }
       isWhole = Boolean(message.done && !message.failure);
     }
-    if (!this.asking && (!isWhole || this.table)) this.ask();
+    if (!this.asking && !isWhole) this.ask();
   }
 
   /** @param {string} key */
@@ -118,7 +122,10 @@ export class App {
     throw new TypeError("The answer was cut off.");
   }
 
-  /** Stops waiting for the last answer, and asks for the page after the oldest pending edit. */
+  /**
+   * Stops waiting for the last answer, and asks for the page after the oldest pending edit.
+   * @returns {Promise<void>}
+   */
   async ask() {
     this.asking?.stop.abort();
     const asking = this.asking = { stop: new AbortController(), mayYield: !this.pending.length };
@@ -136,6 +143,8 @@ export class App {
         if (failure) this.fail(failure, entry);
         if (!view) continue;
         if (entry) this.accept(entry, view); else this.trail.complete(view.address);
+        // A table that could not be read is not taken, and this view lacks the one before it.
+        if (entry?.table && !view.digest) return this.ask();
         this.tell("");
         this.show(view);
         if (entry?.isHeld && !view.main) setTimeout(giveWay, DRAG_PATIENCE_MS);
@@ -173,8 +182,6 @@ export class App {
     if (view.refusal && hasControl) this.refusals.set(entry.key, view.refusal);
     const problem = { kind: "Words", style: "problem", text: view.refusal, swatch: "" };
     this.notice.update(view.refusal && !hasControl ? [problem] : view.notice);
-    // The table that could not be read was not taken, so the page is that of the one before.
-    if (entry.table && !view.digest && this.table) setTimeout(() => this.ask());
   }
 
   /**
@@ -182,7 +189,10 @@ export class App {
    * @param {Entry} [entry] The edit that led to it, which is given up.
    */
   fail(text, entry) {
-    if (entry) this.pending.shift();
+    if (entry) {
+      this.pending.shift();
+      this.redraw(); // Its control goes back to the value that the picture has.
+    }
     this.notice.update([{ kind: "Words", style: "problem", text, swatch: "" }]);
   }
 
@@ -205,13 +215,18 @@ export class App {
     this.view = view;
     document.title = view.title;
     document.documentElement.classList.toggle("sgdviz-projector", view.projector);
+    document.documentElement.classList.toggle("sgdviz-embedded", view.embedded);
     this.sidebar.update(view.sidebar);
     if (view.main) this.main.update(view.main);
     // The button that was pressed may have gone with the page that it was on.
-    if (hadFocus && document.activeElement === document.body) this.main.root.querySelector("button")?.focus({ preventScroll: true });
+    if (hadFocus && document.activeElement === document.body) {
+      /** @type {HTMLElement | null} */
+      const button = this.main.root.querySelector("button.sgdviz-button");
+      button?.focus({ preventScroll: true });
+    }
   }
 
-  /** For a change of theme. */
+  /** Shows the last view again, as a change of theme needs. */
   redraw() {
     if (this.view) this.show(this.view);
   }

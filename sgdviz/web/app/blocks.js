@@ -1,7 +1,7 @@
 // @ts-check
 // Draws the blocks of interface/blocks.py. What is on the page is kept and updated, never rebuilt.
 import { Player, saveImage } from "../player/player.js";
-import { CONTROLS, make, whenChanged } from "./controls.js";
+import { CONTROLS, floating, helpMark, make, whenChanged } from "./controls.js";
 
 /**
  * @typedef {import("./app.js").App} App
@@ -74,25 +74,6 @@ function saveFile(content, name) {
   const href = URL.createObjectURL(content);
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/**
- * A menu that floats over the page, on whichever side of its button has more room.
- * @param {string} label
- * @param {HTMLElement} inside
- */
-function floating(label, inside) {
-  Object.assign(inside, { popover: "auto", className: "sgdviz-floating sgdviz-stack", role: "group", ariaLabel: label });
-  const button = make("button", { className: "sgdviz-button sgdviz-opens", popoverTargetElement: inside }, label);
-  inside.addEventListener("beforetoggle", () => {
-    const { top, bottom, left, right } = button.getBoundingClientRect(), { style } = inside;
-    const isAbove = top > innerHeight - bottom, isLeftward = left > innerWidth / 2 || innerWidth < 640;
-    style.inset = "auto";
-    style[isAbove ? "bottom" : "top"] = `${4 + (isAbove ? innerHeight - top : bottom)}px`;
-    style[isLeftward ? "right" : "left"] = `${isLeftward ? (innerWidth < 640 ? 8 : innerWidth - right) : left}px`;
-    style.maxHeight = `${Math.max(top, innerHeight - bottom) - 12}px`;
-  });
-  return make("div", {}, button, inside);
 }
 
 /** @type {Record<string, (app: App, first: Block) => Drawn>} */
@@ -177,22 +158,24 @@ const DRAWERS = {
 
   Folder(app, { label, floats }) {
     const inside = new Blocks(app, make("div", { className: "sgdviz-stack" }));
+    const button = make("button", { className: "sgdviz-button sgdviz-opens" }, label);
+    Object.assign(inside.root, { role: "group", ariaLabel: label });
     const root = floats
-      ? floating(label, inside.root)
+      ? make("div", {}, ...floating(button, inside.root))
       : make("details", { className: "sgdviz-folder" }, make("summary", {}, label), inside.root);
     return { root, update: ({ blocks }) => inside.update(blocks) };
   },
 
   Button(app, first) {
-    const root = make(first.address ? "a" : "button", { className: "sgdviz-button" });
+    const button = make(first.address ? "a" : "button", { className: "sgdviz-button" }), mark = helpMark();
     return {
-      root,
+      root: first.help ? make("div", { className: "sgdviz-head" }, button, mark.root) : button,
       update({ label, edit: [key, text], address, is_primary, help }) {
-        if (root.textContent !== label) root.textContent = label;
-        root.title = help;
-        root.classList.toggle("sgdviz-primary", is_primary);
-        if (address) root.setAttribute("href", app.trail.urlOf(address));
-        root.onclick = (event) => {
+        if (button.textContent !== label) button.textContent = label;
+        mark.update([label, help]);
+        button.classList.toggle("sgdviz-primary", is_primary);
+        if (address) button.setAttribute("href", app.trail.urlOf(address));
+        button.onclick = (event) => {
           if (address && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
           event.preventDefault();
           app.edit({ key, text });
@@ -235,7 +218,8 @@ const DRAWERS = {
     new ResizeObserver(drawCode).observe(root);
     return {
       root,
-      update({ url }) {
+      update(block) {
+        const url = new URL(block.url, app.host.root).href;
         if (text.value !== url) copy.textContent = "Copy the link";
         text.value = url;
         if (coded) drawCode();

@@ -8,7 +8,7 @@ import { unpack } from "../player/unpack.js";
  * @typedef {{ key: string, text: string }} Edit
  * @typedef {{ kind: string, [field: string]: any }} Block
  * @typedef {{ address: string, title: string, sidebar: Block[], main: Block[] | null,
- *   projector: boolean, refusal: string, notice: Block[], digest: string }} View
+ *   projector: boolean, embedded: boolean, refusal: string, notice: Block[], digest: string }} View
  * @typedef {{ view?: View, progress?: number, file?: Uint8Array<ArrayBuffer>, done?: boolean,
  *   needs_table?: boolean, failure?: string }} Message
  */

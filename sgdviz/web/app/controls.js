@@ -34,6 +34,41 @@ export function whenChanged(draw) {
   };
 }
 
+/**
+ * Makes `inside` float over the page when `button` is pressed, on whichever side has more room.
+ * @param {HTMLButtonElement} button
+ * @param {HTMLElement} inside
+ */
+export function floating(button, inside) {
+  inside.popover = "auto";
+  inside.classList.add("sgdviz-floating");
+  button.popoverTargetElement = inside;
+  inside.addEventListener("beforetoggle", () => {
+    const { top, bottom, left, right } = button.getBoundingClientRect(), { style } = inside;
+    style.inset = "auto";
+    if (top > innerHeight - bottom) style.bottom = `${innerHeight - top + 4}px`;
+    else style.top = `${bottom + 4}px`;
+    if (left > innerWidth / 2) style.right = `${innerWidth - right}px`;
+    else style.left = `${left}px`;
+    style.maxHeight = `${Math.max(top, innerHeight - bottom) - 12}px`;
+  });
+  return [button, inside];
+}
+
+/** A small "?" that opens a help text. A tooltip alone would be out of reach of keys and fingers. */
+export function helpMark() {
+  const button = make("button", {}, "?"), note = make("span", { role: "note" });
+  const root = make("span", { className: "sgdviz-help" }, ...floating(button, note));
+  return {
+    root,
+    update: whenChanged((/** @type {string[]} */ [label, help]) => {
+      root.hidden = !help;
+      button.ariaLabel = `About ${label}`;
+      note.textContent = button.title = help;
+    }),
+  };
+}
+
 let controlCount = 0;
 
 /**
@@ -47,15 +82,16 @@ let controlCount = 0;
  */
 function labelled(app, style, input, show, ...more) {
   input.id = `sgdviz-control-${controlCount++}`;
-  const label = make("label", { htmlFor: input.id });
+  const label = make("label", { htmlFor: input.id }), help = helpMark();
+  const head = make("div", { className: "sgdviz-head" }, label, help.root);
   const problem = make("p", { className: "sgdviz-problem", role: "alert", hidden: true });
-  const root = make("div", { className: `sgdviz-control sgdviz-${style}` }, label, input, ...more, problem);
+  const root = make("div", { className: `sgdviz-control sgdviz-${style}` }, head, input, ...more, problem);
   let before = "";
   return {
     root,
     update(block) {
       root.dataset.key = block.key;
-      root.title = block.help;
+      help.update([block.label, block.help]);
       if (label.textContent !== block.label) label.textContent = input.ariaLabel = block.label;
       if (block.text !== before) app.refusals.delete(block.key); // Something else has set it since.
       before = block.text;
@@ -147,7 +183,13 @@ export const CONTROLS = {
       slider.ariaValueText = box.value = block.text;
     }, slider);
     const report = () => app.edit({ key, text: box.value, isGradual: true, isHeld });
-    slider.onpointerdown = () => { isHeld = true; hasMoved = false; drawn.root.dataset.touched = "1"; };
+    slider.onpointerdown = ({ button }) => {
+      if (button !== 0) return; // The release of another button may never be reported.
+      box.blur(); // Otherwise it would come later, and take the mark away.
+      isHeld = true;
+      hasMoved = false;
+      drawn.root.dataset.touched = "1";
+    };
     slider.oninput = () => {
       hasMoved = true;
       box.value = String(notches.toValue(slider.valueAsNumber));
@@ -157,6 +199,7 @@ export const CONTROLS = {
       isHeld = false;
       drawn.root.dataset.touched = "";
       if (hasMoved) report();
+      hasMoved = false;
     };
     return drawn;
   },
