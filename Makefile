@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test quick lint bench
+.PHONY: run site test quick lint bench
 
 run: .venv/has-app
 	$(BIN)/sgdviz
+
+site: .venv/has-app
+	$(BIN)/sgdviz site site
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory site 8000
 
 test: .venv/has-test
 	$(BIN)/pytest -n 2 --dist loadfile

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: [".venv/", "sgdviz/web/player/"] },
+  { ignores: [".venv/", "site/", "sgdviz/web/player/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
 ];

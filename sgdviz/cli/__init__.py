@@ -2,11 +2,11 @@
 
 import importlib
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
 
+from sgdviz.cli.options import lessons_option
 from sgdviz.cli.printing import SPELL_OUT
 from sgdviz.common.errors import InputError
 
@@ -15,7 +15,7 @@ class _Commands(click.Group):
     """Imports a subcommand only when it is asked for, which keeps each one's start quick."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return ["run", "learn"]
+        return ["run", "learn", "site"]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -31,11 +31,7 @@ class _Commands(click.Group):
 @click.option("--share", is_flag=True, help="Serve the local network, not this machine alone.")
 @click.option("--address", help="With --share, the one address to listen on.")
 @click.option("--base-path", default="", help="Serve under this sub-path, behind a proxy.")
-@click.option(
-    "--lessons",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder of your own lessons.",
-)
+@lessons_option
 @click.pass_context
 def command(context: click.Context, /, **options: Any) -> None:
     """See how stochastic gradient descent behaves. With no command, serves the app."""
@@ -54,6 +50,9 @@ def main(arguments: list[str] | None = None) -> None:
     except (InputError, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else error
         click.echo(message, err=True)
+        sys.exit(2)
+    except OSError as error:  # A full disk, say, or a folder that may not be written to.
+        click.echo(f"{error.filename or 'sgdviz'}: {error.strerror}.", err=True)
         sys.exit(2)
     except click.Abort:
         sys.exit(130)

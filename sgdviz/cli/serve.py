@@ -9,6 +9,7 @@ import segno
 import streamlit as st
 from streamlit.net_util import get_internal_ip
 
+from sgdviz.cli.options import check_lessons
 from sgdviz.common.errors import InputError
 from sgdviz.hosts.streamlit import hosting, server
 
@@ -44,13 +45,7 @@ def serve(
     if address and not share:
         raise InputError("address", "--address needs --share; without it the app is private.")
     if lessons:
-        from sgdviz.lessons.library import lesson_paths, read_library  # Late, as it is slow.
-        from sgdviz.topics.registry import LESSONS
-
-        if not lesson_paths(lessons):
-            raise InputError("lessons", f"--lessons: {lessons} holds no file that ends in .toml.")
-        if faults := read_library(LESSONS.pages, lessons).faults:
-            raise InputError("lessons", faults[0])
+        check_lessons(lessons)
         os.environ[hosting.LESSONS] = str(lessons.resolve())
     address = address or ("0.0.0.0" if share else "127.0.0.1")
     port = _free_port(address, port)

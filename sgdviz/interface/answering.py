@@ -30,6 +30,8 @@ class View:
     #: None while it is being computed.
     main: Sequence[Block] | None = None
     projector: bool = False
+    #: In a frame of someone else's page, with no navigation.
+    embedded: bool = False
     #: Why the edit was not made.
     refusal: str = ""
     #: What changed with the edit, and the button that undoes it.
@@ -127,6 +129,7 @@ def _describing(
         title=f"{page.title} · sgdviz",
         sidebar=page.controls(visit),
         projector=visit.show.projector,
+        embedded=visit.pairs.get("embed") == "1",
         refusal=refusal,
         notice=notice,
         digest=around.table.digest if around.table else "",
@@ -134,7 +137,10 @@ def _describing(
     yield view
     try:
         for step in page.showing(visit):
-            yield replace(view, main=step) if isinstance(step, list) else step
+            if isinstance(step, list):
+                yield replace(view, main=page.embedded(step) if view.embedded else step)
+            else:
+                yield step
     except InputError as error:
         yield replace(view, main=[Heading(page.title), Words(str(error), "problem")])
 

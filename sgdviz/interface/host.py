@@ -32,6 +32,8 @@ class Host:
     #: The host and port at which the room reaches it, if that is not what the browser says.
     public_address: str = ""
     lessons_folder: Path | None = None
+    #: What follows a page's name in its URL.
+    page_ending: str = ""
 
     def check_work(
         self, work: float, field: str = "runs", mend: str = "lower the runs or the steps"
@@ -63,5 +65,5 @@ class Request(BaseModel, frozen=True):
     opened: str = ""
     trail: tuple[str, ...] = ()
     table: HeldTable | None = None
-    #: The URL of the app's first page.
+    #: The URL of the app's first page. A page that is packed ahead of any visit has none.
     root: str = "http://localhost/"

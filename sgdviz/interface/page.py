@@ -11,7 +11,7 @@ from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.jobs import Job
 from sgdviz.drawing.display import Show
 from sgdviz.drawing.report import Report
-from sgdviz.interface.blocks import Block, Edit
+from sgdviz.interface.blocks import Block, Edit, Picture, Verdict, walk
 from sgdviz.interface.visit import ROOM_KEYS, Pairs, State, Surroundings, Visit, owner_of
 from sgdviz.learning.examples import Examples
 from sgdviz.settings import links
@@ -80,6 +80,10 @@ class Page(ABC, Generic[State]):
 
     def is_preset(self, state: State) -> bool:
         return False
+
+    def embedded(self, main: list[Block]) -> list[Block]:
+        """What is left of the main blocks in a frame."""
+        return main
 
     def visit(self, pairs: Pairs, around: Surroundings) -> Visit[State]:
         show = Show.from_pairs(links.section(pairs, Show.prefix))
@@ -198,6 +202,14 @@ class ReportPage(Page[Setup[Subject, Options]]):
 
     def is_preset(self, state: Setup[Subject, Options]) -> bool:
         return any(self._presets_but_for(state, Show.prefix, "page."))
+
+    def embedded(self, main: list[Block]) -> list[Block]:
+        """The sentence and the picture."""
+        blocks = walk(main)
+        firsts = (
+            [each for each in blocks if isinstance(each, kind)][:1] for kind in (Verdict, Picture)
+        )
+        return [block for first in firsts for block in first]
 
     def earlier(self, visit: Visit[Setup[Subject, Options]]) -> Iterator[Subject]:
         """What the visitor had on this page before, from the latest back."""

@@ -68,6 +68,8 @@ def preset_menu(page: ReportPage[Any, Any], visit: Visit[Setup[Any, Any]]) -> li
 
 def reset_and_reseed(visit: Visit[Any]) -> list[Block]:
     reseed = [Button("New seed", Edit("reseed"))] if visit.offers("seed") else []
+    if visit.show.controls == "none":
+        return []
     return row([Button("Reset", Edit("reset")), *reseed])
 
 
@@ -95,11 +97,14 @@ def share_menu(visit: Visit[Any]) -> Block:
     if root.hostname in LOOPBACK and host.public_address:
         # The lecturer's own browser says localhost, which would lead students to their own phones.
         root = root._replace(netloc=host.public_address)
-    url = root.geturl() + visit.address
+    url = root.geturl() + Place(visit.path and visit.path + host.page_ending, visit.pairs).address
     inside: list[Block] = [blocks.Address(url, File("qr.png", lambda: _qr_code(url)))]
     if root.hostname in LOOPBACK:
         inside.append(
-            Words("It opens on this machine only. sgdviz --share serves a class.", "caption")
+            Words(
+                "It opens on this machine only. sgdviz --share or a published site serves a class.",
+                "caption",
+            )
         )
     for name in ("projector", "play", "controls"):
         key = Show.prefix + name

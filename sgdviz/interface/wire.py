@@ -20,7 +20,7 @@ _CONTROLS_AFTER, _PROGRESS_AFTER, _PROGRESS_EVERY = 0.12, 0.4, 0.1
 _APOLOGY = "Something went wrong on this page. Your settings are safe in its address."
 
 
-def _message(**content: object) -> bytes:
+def message(**content: object) -> bytes:
     packed = pack(content)
     return struct.pack("<I", len(packed)) + packed
 
@@ -35,29 +35,29 @@ def _messages(pages: Pages, body: bytes, host: Host) -> Generator[bytes, None, N
         if isinstance(step, View):
             view = step  # Held back until there is a wait, as a fuller one may follow at once.
         elif isinstance(step, Saved):
-            yield _message(file=step.content)
+            yield message(file=step.content)
         elif view and (view.main or now > started + _CONTROLS_AFTER):
-            yield _message(view=view)
+            yield message(view=view)
             view = None
         elif now > report_at:
-            yield _message(progress=step)
+            yield message(progress=step)
             report_at = now + _PROGRESS_EVERY
         else:
             yield b""
     if view:
-        yield _message(view=view)
+        yield message(view=view)
 
 
 def serving(pages: Pages, body: bytes, host: Host) -> Generator[bytes, None, None]:
     """Yields often, if only b"", so that a host can stop work that nobody waits for."""
     try:
         yield from _messages(pages, body, host)
-        yield _message(done=True)
+        yield message(done=True)
     except TableNeeded:
-        yield _message(done=True, needs_table=True)
+        yield message(done=True, needs_table=True)
     except InputError as error:
-        yield _message(done=True, failure=str(error))
+        yield message(done=True, failure=str(error))
     except Exception:
         # A fault of ours goes to the log in full, and to the page as a sentence.
         logging.getLogger("sgdviz").exception("A page failed")
-        yield _message(done=True, failure=_APOLOGY)
+        yield message(done=True, failure=_APOLOGY)

@@ -5,7 +5,7 @@ import functools
 import html
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 
 from sgdviz.drawing.scene import Scene
@@ -19,19 +19,20 @@ def read(path: str) -> str:
     return files("sgdviz.web").joinpath(path).read_text(encoding="utf-8")
 
 
-def _joined(folder: str, names: Sequence[str]) -> str:
+def joined(modules: Iterable[str]) -> str:
     """Modules as one, so that one request or one <script> holds them."""
-    return "\n".join(re.sub(r"(?m)^import .*\n", "", read(f"{folder}/{name}.js")) for name in names)
+    return "\n".join(re.sub(r"(?m)^import \{.*\n", "", module) for module in modules)
 
 
 @functools.cache
 def player_script() -> str:
-    return f"const STYLE = `{read('player/player.css')}`;\n{_joined('player', _PLAYER)}"
+    style = f"const STYLE = `{read('player/player.css')}`;"
+    return joined([style, *(read(f"player/{name}.js") for name in _PLAYER)])
 
 
 @functools.cache
 def app_script() -> str:
-    return f"{player_script()}\n{_joined('app', _APP)}"
+    return joined([player_script(), *(read(f"app/{name}.js") for name in _APP)])
 
 
 @functools.cache
