@@ -20,7 +20,7 @@ class _FirstParser(Parser):
         is_stray_number = self._next.kind == "number" and self._last.kind not in (")", "|")
         if is_stray_number or last_sign == "/" or self._next.space_at is not None:
             raise refusal("The first release wrote no such link.")
-        self.insertions[self._next.at] = "*"
+        self.insertions[self._last.at + len(self._last.typed)] = "*"
 
     def _refuse_lost_exponent(self) -> None:
         if self._next.kind == "-":

@@ -1,6 +1,7 @@
 """Reads a typed formula into a syntax tree. What could mean two things is refused."""
 
 import functools
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -307,8 +308,12 @@ class Parser:
 
     def _list_follows(self) -> bool:
         """Whether square brackets hold all of a call's values, as in max([x, y])."""
-        rest = [token.typed for token in reversed(self._tokens)]
-        return rest[0] == "[" and "]" in rest and rest[rest.index("]") + 1] == ")"
+        rest, depth = self._tokens[::-1], 0
+        for token, following in itertools.pairwise(rest):
+            depth += (token.kind == "(") - (token.kind == ")")
+            if depth == 0:
+                return rest[0].typed == "[" and following.kind == ")"
+        return False
 
     def _enclosed(self, closing: str, several: bool = False) -> tuple[Syntax, ...]:
         outer, self._inside_bars = self._inside_bars, closing == "|"

@@ -68,6 +68,7 @@ def test_the_mend_gives_the_function_meant(typed, meant):
         (r"{\displaystyle f(x,y)=(x-1)^{2}+(y-2)^{2}.}", BOWL),
         ("(x-1)^2 + sym.sin(x),", "(x-1)**2+sin(x)"),
         ("(x[...,0]-1)**2+(x[:, 1]-2)**2", BOWL),
+        ("max([(Sin[x])], 0)", "maximum(sin(x),0)"),
         ("np.max([0,1-x])", "maximum(0,1-x)"),
         ("def f(x: float) -> float:\n    return x**2", "x*x"),
         (r"\lfloor x \rfloor + ⌈x⌉", "floor(x)+ceil(x)"),
@@ -93,6 +94,7 @@ def test_it_is_read(typed, meant):
         ("J(w)=(2*w-y)^2", "(2*x-y)**2"),
         ("f(x,y)=(x-1)2", "(x-1)*2+0*y"),
         ("z = 2; x^2", "(2+x*x)/2"),
+        ("x(3)np.exp(x)", "3*x*exp(x)"),
     ],
 )
 def test_a_whole_link_of_the_first_release_keeps_its_function(stored, meant):
