@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sgdviz.simulation.results import Result as Result
     from sgdviz.simulation.results import simulate as simulate
     from sgdviz.simulation.sweeps import sweep as sweep
-    from sgdviz.tables.table import read_table as read_table
+    from sgdviz.tables.frames import read_table as read_table
     from sgdviz.theory.prediction import predict as predict
     from sgdviz.topics.explore.plot import plot as plot
     from sgdviz.topics.reports import report as report
@@ -26,7 +26,7 @@ _HOMES = {
     "find_minima": "search.find",
     "plot": "topics.explore.plot",
     "predict": "theory.prediction",
-    "read_table": "tables.table",
+    "read_table": "tables.frames",
     "report": "topics.reports",
     "simulate": "simulation.results",
     "sweep": "simulation.sweeps",

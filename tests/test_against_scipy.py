@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage, optimize, sparse, spatial, special
 
 from sgdviz.common.erf import erf
-from sgdviz.landscapes.neighbours import close_pairs, linked_groups, nearest, patches_of
+from sgdviz.landscapes.neighbours import close_pairs, linked_groups, nearest_sites, patches_of
 from sgdviz.learning.separation import has_harmless_direction
 
 RNG = np.random.default_rng(0)
@@ -32,12 +32,12 @@ def test_erf():
 @pytest.mark.parametrize("sites", CLOUDS.values(), ids=CLOUDS)
 @pytest.mark.parametrize("points", CLOUDS.values(), ids=CLOUDS)
 def test_nearest_sites(points, sites):
-    distances, chosen = nearest(points, sites)
+    distances, chosen = nearest_sites(points, sites)
     np.testing.assert_allclose(distances, spatial.KDTree(sites.T).query(points.T)[0])
     np.testing.assert_allclose(distances, np.hypot(*(points - sites[:, chosen])))
     every = spatial.distance.cdist(points.T, sites.T)
     beyond = np.where(every < 0.05, np.inf, every).min(axis=1)
-    np.testing.assert_allclose(nearest(points, sites, 0.05)[0], beyond)
+    np.testing.assert_allclose(nearest_sites(points, sites, 0.05)[0], beyond)
 
 
 @pytest.mark.parametrize("points", [*CLOUDS.values(), np.empty((2, 0))], ids=[*CLOUDS, "none"])

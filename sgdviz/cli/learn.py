@@ -13,7 +13,7 @@ from sgdviz.learning.settings import Training
 from sgdviz.learning.sources import examples_of
 from sgdviz.learning.train import Trained, learned
 from sgdviz.settings import links
-from sgdviz.tables.table import read_table
+from sgdviz.tables.table import load_table
 from sgdviz.topics.learning import words
 
 
@@ -53,7 +53,7 @@ def learn(file: str, settings: str, kind: str, **options: str | None) -> None:
     given = {name: text for name, text in options.items() if text is not None}
     pairs = links.section(links.read(settings), "")
     training = Training(**pairs | given | {"data": "file"})
-    examples = examples_of(training, read_table(file))
+    examples = examples_of(training, load_table(file))
     if "sampling" not in pairs:
         training = training.sized_for(examples)
     trained = finish(learned(training, examples))

@@ -60,8 +60,6 @@ def _weigh(value: object, depth: int = 5) -> int:
         return value.nbytes
     if isinstance(value, bytes | str):
         return len(value)
-    if hasattr(value, "memory_usage"):  # A DataFrame, which counts each word as a mere pointer.
-        return 4 * int(value.memory_usage().sum())
     parts = getattr(value, "__dict__", value)
     if isinstance(parts, dict):
         parts = list(parts.values())

@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from sgdviz.common.erf import erf
+
 
 @dataclass(frozen=True, eq=False)
 class Node:
@@ -70,11 +72,7 @@ def _as_node(value: Node | float) -> Node:
 
 
 def ufunc(op: str) -> Any:
-    if op == "erf":
-        from scipy.special import erf  # Late, as SciPy is slow to load and NumPy has no erf.
-
-        return erf
-    return getattr(np, op)
+    return erf if op == "erf" else getattr(np, op)
 
 
 def select(condition: Node, chosen: Node, otherwise: Node) -> Node:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
@@ -12,9 +12,8 @@ from sgdviz.interface.editing import Pages, arriving, change_of, page_named, wha
 from sgdviz.interface.host import Host, Request
 from sgdviz.interface.page import Change
 from sgdviz.interface.visit import OwnTable, Place, Surroundings, Visit
-
-if TYPE_CHECKING:
-    import pandas as pd
+from sgdviz.tables.columns import Table
+from sgdviz.tables.table import load_table
 
 PASTED = "pasted table"
 
@@ -51,13 +50,11 @@ class TableNeeded(Exception):
     """The host no longer has the browser's table, so the request must be sent again with it."""
 
 
-def _reading(content: bytes | None, name: str) -> Job[tuple["pd.DataFrame", str]]:
-    from sgdviz.tables.table import read_table  # Late, as pandas is slow to load.
-
+def _reading(content: bytes | None, name: str) -> Job[tuple[Table, str]]:
     if content is None:
         raise TableNeeded
     yield 0
-    return read_table(content), content.decode(errors="replace") if name == PASTED else ""
+    return load_table(content), content.decode(errors="replace") if name == PASTED else ""
 
 
 def _with_table(around: Surroundings, content: bytes | None) -> Job[Surroundings]:

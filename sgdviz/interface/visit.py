@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.jobs import Job
@@ -13,9 +13,7 @@ from sgdviz.interface.host import Host, Request
 from sgdviz.settings import links
 from sgdviz.settings.base import Settings
 from sgdviz.settings.knobs import Choice, Knob, Number, Switch
-
-if TYPE_CHECKING:
-    import pandas as pd
+from sgdviz.tables.columns import Table
 
 T = TypeVar("T")
 State = TypeVar("State")
@@ -44,7 +42,7 @@ class Place(NamedTuple):
 class OwnTable(NamedTuple):
     name: str
     digest: str
-    rows: "pd.DataFrame"
+    rows: Table
     #: The text of a pasted table, which has no file for a script to read.
     pasted: str
 

@@ -8,7 +8,7 @@ from sgdviz.common.arrays import Flags, Floats, Ints
 _FEW_DISTANCES = 2**15
 
 
-def nearest(points: Floats, sites: Floats, beyond: float = 0) -> tuple[Floats, Ints]:
+def nearest_sites(points: Floats, sites: Floats, beyond: float = 0) -> tuple[Floats, Ints]:
     """For each point: the distance to its nearest site that is at least `beyond` away, and which.
 
     The points are halved again and again, and each half keeps only the sites that could matter.

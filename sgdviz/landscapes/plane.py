@@ -5,16 +5,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import label
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from sgdviz.common.arrays import Flags, Floats, Ints
 from sgdviz.formulas.cost import Cost
 from sgdviz.landscapes.floors import is_floor_edge, is_level, is_saturated
 from sgdviz.landscapes.flow import flow
 from sgdviz.landscapes.landscape import NO_BASIN, CriticalPoints, Landscape
+from sgdviz.landscapes.neighbours import close_pairs, linked_groups, nearest_sites, patches_of
 from sgdviz.landscapes.view import View, read_only
 
 #: Only the deepest are listed; a view with more has wells too fine to list.
@@ -47,8 +44,8 @@ class Plane(Landscape):
         members, groups, flat = self._lowest_points(1)
         order = self._list_minima(self._representatives(members, groups))
         self._flat = flat[order]
-        self._members = KDTree(view.to_unit(members).T)
-        self._member_basins = np.append(np.argsort(order)[groups], NO_BASIN)
+        self._members = view.to_unit(members)
+        self._member_basins = np.argsort(order)[groups]
         self._sure = self._sure_basins()
 
     def _flow(self, starts: Floats, sign: int = 1) -> Floats:
@@ -84,7 +81,7 @@ class Plane(Landscape):
     def _level_floors(self) -> Floats:
         """Points that cover each patch of level ground from which the cost rises on every side."""
         nodes = self.view.grid(_FLOOR_SIZE)
-        patches, _ = label(is_level(self.cost, nodes))
+        patches = patches_of(is_level(self.cost, nodes))
         beside, beside_patches = np.stack([_around(axis) for axis in nodes]), _around(patches)
         floors: list[Floats] = [np.empty((2, 0))]
         # Fewer nodes than a 3 × 3 block may be a lone level point, which the flow finds anyway.
@@ -142,15 +139,12 @@ class Plane(Landscape):
 
     def _grouped(self, points: Floats, flat: Flags) -> Ints:
         """A number for each point, shared by those that are the same critical point."""
-        unit = self.view.to_unit(points).T
-        pairs = KDTree(unit).query_pairs(_SAME_POINT, output_type="ndarray")
-        level = np.flatnonzero(flat)
-        chained = level[KDTree(unit[level]).query_pairs(_SAME_FLOOR, output_type="ndarray")]
-        heights = self.cost.value(points)[chained]
-        equal = np.abs(heights[:, 0] - heights[:, 1]) <= 100 * self.tolerance(heights[:, 0])
-        pairs = np.concatenate([pairs, chained[equal]])
-        graph = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(unit), len(unit)))
-        return np.asarray(connected_components(graph, directed=False)[1])
+        unit, level = self.view.to_unit(points), np.flatnonzero(flat)
+        chained = level[close_pairs(unit[:, level], _SAME_FLOOR)]
+        first, second = self.cost.value(points)[chained]
+        equal = np.abs(first - second) <= 100 * self.tolerance(first)
+        pairs = np.hstack([close_pairs(unit, _SAME_POINT), chained.compress(equal, axis=1)])
+        return linked_groups(len(flat), pairs)
 
     def _representatives(self, points: Floats, groups: Ints) -> Floats:
         """For each group, its point nearest to the group's middle."""
@@ -193,18 +187,17 @@ class Plane(Landscape):
         sure = np.full(nodes.shape[1], NO_BASIN)
         if not self.minima.size:
             return sure
-        distances, nearest = map(np.asarray, KDTree(self.minima.T).query(nodes.T))
-        outwards = ((nodes - self.minima[:, nearest]) * self.cost.gradient(nodes)).sum(axis=0)
+        distances, homes = nearest_sites(nodes, self.minima)
+        outwards = ((nodes - self.minima[:, homes]) * self.cost.gradient(nodes)).sum(axis=0)
         cell = float(np.hypot(*self.view.width[:, 0])) / (_SURE_SIZE - 1)
         # A disc ends at the first node that fails, and short of any other level point.
         radii = np.where(self._flat, 0, self.view.width.min() / 4)
         failed = ~(outwards > 0) & (distances > 1e-3 * cell)
-        np.minimum.at(radii, nearest[failed], distances[failed])
-        others = KDTree(np.hstack([self.minima, self._level_points]).T)
-        gaps = np.asarray(others.query(self.minima.T, k=16)[0])
-        gaps[gaps < _SAME_POINT * self.view.width.min()] = np.inf
-        radii = np.minimum(radii, gaps.min(axis=1))
-        return np.where(distances + 2 * cell < radii[nearest], nearest, sure)
+        np.minimum.at(radii, homes[failed], distances[failed])
+        others = np.hstack([self.minima, self._level_points])
+        gaps, _ = nearest_sites(self.minima, others, beyond=_SAME_POINT * self.view.width.min())
+        radii = np.minimum(radii, gaps)
+        return np.where(distances + 2 * cell < radii[homes], homes, sure)
 
     def _looked_up(self, points: Floats) -> Ints:
         known = self._sure[self.view.nearest_node(points, _SURE_SIZE)]
@@ -227,10 +220,7 @@ class Plane(Landscape):
         return basins
 
     def _basin_at_rest(self, ends: Floats) -> Ints:
-        reach = np.inf if self._flat.any() else 2 * _SAME_POINT
-        distances, member = self._members.query(
-            self.view.to_unit(ends).T, distance_upper_bound=reach
-        )
+        distances, member = nearest_sites(self.view.to_unit(ends), self._members)
         basins = self._member_basins[member]
         depths = self.depths[basins]
         on_floor = np.abs(self.cost.value(ends) - depths) <= 100 * self.tolerance(depths)

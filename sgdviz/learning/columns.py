@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.errors import InputError, quoted
@@ -14,6 +13,7 @@ from sgdviz.learning.catalogue import NETWORKS
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.settings import Training
 from sgdviz.tables import numerals, roles
+from sgdviz.tables.columns import Column, Table
 from sgdviz.tables.labels import likely_label
 from sgdviz.tables.roles import MOST_CLASSES
 
@@ -35,8 +35,10 @@ def _find(wanted: str, names: Sequence[str], field: str) -> str:
     raise InputError(field, f"{field} names {quoted(wanted)}, which is not among {_listed(names)}.")
 
 
-def _check_calculated(column: "pd.Series[float]") -> None:
-    rows = column.index[column.isin([numerals.UNCALCULATED])]
+def _check_calculated(column: Column) -> None:
+    if numerals.UNCALCULATED not in column.words:
+        return
+    rows = column.rows[column.values == column.words.index(numerals.UNCALCULATED)]
     if len(rows):
         raise InputError(
             "features",
@@ -45,38 +47,40 @@ def _check_calculated(column: "pd.Series[float]") -> None:
         )
 
 
-def _numbers(column: "pd.Series[float]", decimal: str) -> Floats:
-    name = str(column.name)
-    if pd.api.types.is_numeric_dtype(column):
-        values = column.to_numpy(float, na_value=np.nan)
+def _numbers(column: Column, decimal: str) -> Floats:
+    name = column.name
+    if column.is_numeric:
+        values = column.values
     else:
         _check_calculated(column)
-        cells = column.astype("string").fillna("").str.strip()
+        cells = [cell.strip() for cell in column.written(column.values)]
         marks = numerals.possible_marks(cells)
-        if len(marks) == 2 and (decimal != "auto" or not cells.str.contains("[.,]").any()):
+        if len(marks) == 2 and (decimal != "auto" or not re.search("[.,]", "".join(cells))):
             marks = ["," if decimal == "comma" else "."]
         if len(marks) != 1:
-            raise numerals.why_not_numbers(name, dict(cells.items()))
-        values = np.array(numerals.read_numbers(cells.tolist(), marks[0]))
-    huge = column.index[np.abs(values) > 1e100]
+            raise numerals.why_not_numbers(
+                name, dict(zip(column.rows.tolist(), cells, strict=True))
+            )
+        values = np.array(numerals.read_numbers(cells, marks[0]))
+    huge = column.rows[np.abs(values) > 1e100]
     if len(huge):
         message = f"Row {huge[0]} has a number beyond ±1e100 in column {quoted(name)}; correct it."
         raise InputError("features", message)
     return values
 
 
-def _holds_classes(column: "pd.Series[float]", training: Training) -> bool:
+def _holds_classes(column: Column, training: Training) -> bool:
     if training.kind.learns == ("classes",) or training.positive or training.task != "auto":
         return training.task != "numbers"
     if not roles.holds_numbers(column):
         return True
-    values = np.unique(_numbers(column.dropna(), training.decimal))
+    values = np.unique(_numbers(column.filled(), training.decimal))
     are_codes = len(values) <= min(10, len(column) / 3) and not (values % 1).any()
     return len(values) == 2 or (training.model in NETWORKS and are_codes)
 
 
-def class_names(column: "pd.Series[float]") -> list[str]:
-    return [str(name).removesuffix(".0") for name in pd.factorize(column, sort=True)[1]]
+def class_names(column: Column) -> list[str]:
+    return [name.removesuffix(".0") for name in column.written(column.distinct)]
 
 
 def _plain_spelling(name: str) -> str:
@@ -88,13 +92,13 @@ def _plain_spelling(name: str) -> str:
     return plain.casefold() if len(plain) > 1 else plain
 
 
-def _check_spellings(column: "pd.Series[float]", codes: Ints, names: list[str]) -> None:
+def _check_spellings(column: Column, codes: Ints, names: list[str]) -> None:
     seen: dict[str, int] = {}
     for code, name in enumerate(names):
         other = seen.setdefault(_plain_spelling(name), code)
         if other != code:
             rare, usual = sorted((code, other), key=lambda each: np.sum(codes == each))
-            row = column.index[int(np.argmax(codes == rare))]
+            row = column.rows[int(np.argmax(codes == rare))]
             raise InputError(
                 "label",
                 f"The label {quoted(column.name)} has both {quoted(names[usual])} and, in row "
@@ -102,9 +106,9 @@ def _check_spellings(column: "pd.Series[float]", codes: Ints, names: list[str]) 
             )
 
 
-def _classes(column: "pd.Series[float]", positive: str) -> tuple[Floats, tuple[str, ...]]:
+def _classes(column: Column, positive: str) -> tuple[Floats, tuple[str, ...]]:
     _check_calculated(column)
-    codes, names = pd.factorize(column, sort=True)[0], class_names(column)
+    codes, names = np.searchsorted(column.distinct, column.values), class_names(column)
     if not 2 <= len(names) <= MOST_CLASSES:
         wanted = f"must have 2 to {MOST_CLASSES} classes, not {len(names):,}"
         raise InputError("label", f"The label {quoted(column.name)} {wanted}; pick another.")
@@ -115,12 +119,12 @@ def _classes(column: "pd.Series[float]", positive: str) -> tuple[Floats, tuple[s
     return (codes == names.index(chosen)).astype(float), (f"not {chosen}", chosen)
 
 
-def _loses_a_class(feature: "pd.Series[float]", label: "pd.Series[float]") -> bool:
+def _loses_a_class(feature: Column, label: Column) -> bool:
     """As a salary does, if it is blank for all who found no job. One stray row is no class."""
-    if not feature.hasnans:
+    if feature.is_filled.all():
         return False
-    by_class = feature.groupby(label)
-    return bool(((by_class.count() == 0) & (by_class.size() > 1)).any())
+    classes, sizes = np.unique(label.filled().values, return_counts=True)
+    return not np.isin(classes[sizes > 1], label.values[feature.is_filled]).all()
 
 
 class Chosen(NamedTuple):
@@ -130,9 +134,9 @@ class Chosen(NamedTuple):
     left_out: dict[str, str]
 
 
-def chosen_columns(table: pd.DataFrame, training: Training) -> Chosen:
+def chosen_columns(table: Table, training: Training) -> Chosen:
     """Unless they are named, the features are all the measurements but the label."""
-    names = list(table.columns)
+    names = table.names
     features = list(dict.fromkeys(_find(n, names, "features") for n in training.feature_names))
     label = _find(training.label, names, "label") if training.label else ""
     needs_label = bool(training.kind.learns) and not label
@@ -159,10 +163,7 @@ def chosen_columns(table: pd.DataFrame, training: Training) -> Chosen:
     return Chosen(features, label, left_out)
 
 
-def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
-    table = table.rename(columns=str)
-    if not table.columns.is_unique:
-        raise InputError("file", "Two columns of the table have the same name; rename one of them.")
+def chosen_examples(table: Table, training: Training) -> Examples:
     features, label, left_out = chosen_columns(table, training)
     if label in features:
         message = f"{quoted(label)} is both the label and a feature; take it out of the features."
@@ -171,13 +172,13 @@ def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
         raise InputError(
             "features", f"features must name 1 to {_MOST_FEATURES} columns of numbers."
         )
-    empty = [name for name in (*features, label) if name and table[name].isna().all()]
+    empty = [name for name in (*features, label) if name and not table[name].is_filled.any()]
     if empty:
         raise InputError("features", f"The column {quoted(empty[0])} is empty; pick another.")
     has_classes = bool(label) and _holds_classes(table[label], training)
     numeric = [*features, label] if label and not has_classes else features
     values = np.stack([_numbers(table[name], training.decimal) for name in numeric])
-    kept = ~np.isnan(values).any(axis=0) & (table[label].notna().to_numpy() if label else True)
+    kept = np.asarray(~np.isnan(values).any(axis=0) & (table[label].is_filled if label else True))
     if kept.sum() < 2:
         raise InputError("features", "Fewer than 2 rows have a value in every chosen column.")
     values = values[:, kept]
@@ -189,7 +190,7 @@ def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
     labels = values[-1] if len(values) > len(features) else np.zeros(values.shape[1])
     classes: tuple[str, ...] = ()
     if has_classes:
-        labels, classes = _classes(table[label].iloc[np.flatnonzero(kept)], training.positive)
+        labels, classes = _classes(table[label].only(kept), training.positive)
     return Examples(
         inputs=np.ascontiguousarray(values[: len(features)]),
         labels=labels,
@@ -198,7 +199,7 @@ def chosen_examples(table: pd.DataFrame, training: Training) -> Examples:
         classes=classes,
         dropped=len(table) - values.shape[1],
         left_out=tuple(left_out.items()),
-        notes=tuple(table.attrs.get("notes", ())),
+        notes=table.notes,
         centre=centre,
         scale=scale,
     )

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-import pandas as pd
+import numpy as np
 
 from sgdviz.common.errors import InputError
+from sgdviz.tables.columns import Column, Table
 from sgdviz.tables.header import is_numbered
 from sgdviz.tables.roles import MOST_CLASSES, Role, words_in
 
@@ -35,35 +36,34 @@ def _says_label(name: str, word: str) -> bool:
     return word in words and set(words) <= {*_LABEL_NAMES, "id", "value", "variable", "name", "y"}
 
 
-def _holds_codes(column: "pd.Series[float]") -> bool:
+def _holds_codes(column: Column) -> bool:
     """A few whole numbers that recur, such as the classes 1, 2 and 3."""
-    if not pd.api.types.is_numeric_dtype(column):
+    if not column.is_numeric:
         return False
-    values = column.dropna().unique()
+    values = column.distinct
     is_few = 2 <= len(values) <= min(_MOST_CODES, len(column) / 2)
     return is_few and all(float(value).is_integer() for value in values)
 
 
-def _groups_people(name: str, table: pd.DataFrame) -> bool:
+def _groups_people(name: str, table: Table) -> bool:
     """Whether it is a "class" that someone is in, and not the one to predict."""
-    words = {word for column in table.columns for word in words_in(column)}
-    is_class = words_in(name) == ["class"] and name != table.columns[-1]
+    words = {word for column in table.names for word in words_in(column)}
+    is_class = words_in(name) == ["class"] and name != table.names[-1]
     return is_class and bool(words & (_PEOPLE | _USUAL_CLASSES))
 
 
-def _ends_with_a_count(table: pd.DataFrame, names: list[str]) -> bool:
+@np.errstate(invalid="ignore")
+def _ends_with_a_count(table: Table, names: list[str]) -> bool:
     """Whether the last column alone holds whole numbers, as an age does after measurements."""
-    numbers = table[names].select_dtypes("number")
-    whole = [name for name in numbers if not (numbers[name].dropna() % 1).any()]
-    return numbers.shape[1] > 2 and whole == names[-1:]
+    numbers = [name for name in names if not table[name].words]
+    whole = [name for name in numbers if not (table[name].distinct % 1).any()]
+    return len(numbers) > 2 and whole == names[-1:]
 
 
-def _candidates(
-    table: pd.DataFrame, roles: Mapping[str, Role], wants_classes: bool
-) -> Iterator[str]:
+def _candidates(table: Table, roles: Mapping[str, Role], wants_classes: bool) -> Iterator[str]:
     """The likeliest first."""
     usable = [name for name, role in roles.items() if role in (Role.NUMBERS, Role.CLASSES)]
-    counts = {name: table[name].nunique() for name in roles}
+    counts = {name: len(table[name].distinct) for name in roles}
     groups = [name for name in roles if _groups_people(name, table)]
     for word in _LABEL_NAMES:
         for name in (name for name in roles if name not in groups):
@@ -96,12 +96,12 @@ def _candidates(
         yield main[-1]
     if main and main[0] in words:
         yield main[0]
-    is_headless = is_numbered(table.columns)
+    is_headless = is_numbered(table.names)
     leads_with_codes = bool(main) and main[0] in codes and main[-1] not in codes
     # Published sets that lead with the class are sorted by it.
-    if is_headless and leads_with_codes and table[main[0]].is_monotonic_increasing:
+    if is_headless and leads_with_codes and (np.diff(table[main[0]].values) >= 0).all():
         yield main[0]
-    if is_headless and not wants_classes and roles.get(table.columns[-1]) is Role.TEXT:
+    if is_headless and not wants_classes and roles.get(table.names[-1]) is Role.TEXT:
         yield from main[:1]  # A set that ends with each example's name leads with the answer.
     if wants_classes:
         yield from words
@@ -118,7 +118,7 @@ def _candidates(
     yield from (name for name, role in reversed(list(roles.items())) if role is Role.NUMBERS)
 
 
-def likely_label(table: pd.DataFrame, roles: Mapping[str, Role], wants_classes: bool) -> str:
+def likely_label(table: Table, roles: Mapping[str, Role], wants_classes: bool) -> str:
     """One of the columns in `roles`."""
     label = next(_candidates(table, roles, wants_classes), None)
     if label is None:

@@ -4,10 +4,10 @@ import enum
 import re
 
 import numpy as np
-import pandas as pd
 
 from sgdviz.common.arrays import Floats
 from sgdviz.tables import numerals
+from sgdviz.tables.columns import Column, Table
 from sgdviz.tables.header import UNNAMED, is_numbered
 
 MOST_CLASSES = 30
@@ -46,15 +46,15 @@ def words_in(name: str) -> list[str]:
     return re.findall(r"[^\W_]+|[#№]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def _some_cells(column: "pd.Series[float]") -> list[str]:
+def _some_cells(column: Column) -> list[str]:
     """From all along the column, as a table is often sorted."""
-    cells = column.dropna()
-    return [str(cell).strip() for cell in cells.iloc[:: max(len(cells) // 200, 1)]]
+    values = column.filled().values
+    return [cell.strip() for cell in column.written(values[:: max(len(values) // 200, 1)])]
 
 
-def holds_numbers(column: "pd.Series[float]") -> bool:
+def holds_numbers(column: Column) -> bool:
     """Whether it is meant to. One with a slip in it counts, so that the slip is reported."""
-    if pd.api.types.is_numeric_dtype(column):
+    if column.is_numeric:
         return True
     cells = _some_cells(column)
     return numerals.mostly_numbers(cells) or numerals.have_one_unit(cells)
@@ -81,11 +81,11 @@ def _are_serial_numbers(values: Floats) -> bool:
     return bool(are_distinct and np.median(values) >= 1e4 and np.mean(values % 10 == 0) < 0.5)
 
 
-def _role_of_whole_numbers(name: str, values: Floats, table: pd.DataFrame) -> Role:
+def _role_of_whole_numbers(name: str, values: Floats, table: Table) -> Role:
     """Values alone never make a named column an ID: hours and years count up as well."""
     words = words_in(name)
-    if is_numbered(table.columns):
-        may_be_id = name == table.columns[0] and table.shape[1] > 3 and len(table) >= 8
+    if is_numbered(table.names):
+        may_be_id = name == table.names[0] and len(table.names) > 3 and len(table) >= 8
         counts_from_start = values.min() <= 1 and _counts_rows(values)
         if may_be_id and (counts_from_start or _are_serial_numbers(values)):
             return Role.ID
@@ -97,24 +97,23 @@ def _role_of_whole_numbers(name: str, values: Floats, table: pd.DataFrame) -> Ro
     return Role.NUMBERS
 
 
-def role_of(name: str, table: pd.DataFrame) -> Role:
-    column, words = table[name].dropna(), words_in(name)
-    if column.empty:
+def role_of(name: str, table: Table) -> Role:
+    column, words = table[name].filled(), words_in(name)
+    if not len(column):
         return Role.EMPTY
     if 2 * len(column) < len(table):
         return Role.SPARSE
-    is_numeric = pd.api.types.is_numeric_dtype(column)
-    values = column.to_numpy(float) if is_numeric else np.empty(0)
+    values = column.values if column.is_numeric else np.empty(0)
     are_whole = bool((values == np.floor(values)).all() and np.isfinite(values).all())
     says_id = _ID_WORDS.intersection([*words[:1], *words[-1:], "".join(words)])
-    if says_id and are_whole and column.nunique() > 2:
+    if says_id and are_whole and len(column.distinct) > 2:
         return Role.ID
     if not holds_numbers(column):
-        is_few = 2 <= column.nunique() <= min(MOST_CLASSES, max(len(table) - 1, 2))
+        is_few = 2 <= len(column.distinct) <= min(MOST_CLASSES, max(len(table) - 1, 2))
         return Role.CLASSES if is_few else Role.TEXT
     if name.lower().startswith((UNNAMED, "unnamed: ")):  # The second is pandas' own spelling.
-        is_index = is_numeric and are_whole and column.is_unique
+        is_index = column.is_numeric and are_whole and len(column.distinct) == len(column)
         return Role.ID if is_index else Role.NAMELESS
-    if not is_numeric:
+    if not column.is_numeric:
         return Role.CODES if _mixes_in_codes(_some_cells(column)) else Role.NUMBERS
     return _role_of_whole_numbers(name, values, table) if are_whole else Role.NUMBERS

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from sgdviz.common.arrays import Floats
+from sgdviz.tables.columns import Table
 
 #: A row of data may well equal one of the plain ones, so those prove nothing.
 _TELLING: dict[str, Callable[[Floats], Any]] = {
@@ -43,13 +43,13 @@ def _decimals(value: float) -> int:
     return len(np.format_float_positional(value, precision=9).partition(".")[2])
 
 
-def _match(row: "pd.Series[Any]", above: pd.DataFrame) -> _Match | None:
+def _match(row: dict[str, float], above: Table) -> _Match | None:
     """The statistic that every number in the row equals, to the digits written."""
     possible, chance, is_finer, has_title = list(_STATISTICS), 1.0, False, False
-    cells = row.dropna()
-    numeric = [name for name in cells.index if pd.api.types.is_float_dtype(above[name])]
+    cells = {name: cell for name, cell in row.items() if not np.isnan(cell)}
+    numeric = [name for name in cells if not above[name].words]
     for name in numeric:
-        cell, values = cells[name], above[name].dropna().to_numpy()
+        cell, values = cells[name], above[name].filled().values
         if len(values) < _FEWEST_ABOVE:
             return None
         usual = max(map(_decimals, values[-20:]))
@@ -60,8 +60,8 @@ def _match(row: "pd.Series[Any]", above: pd.DataFrame) -> _Match | None:
             return None
         chance *= unit / max(unit, values.std(), abs(cell - values.mean()))
         is_finer |= _decimals(cell) > usual
-    for name in cells.index.difference(numeric):
-        if (above[name] == cells[name]).sum() > 1:  # It belongs to a class, so it is data.
+    for name in cells.keys() - numeric:
+        if (above[name].values == cells[name]).sum() > 1:  # It belongs to a class, so it is data.
             return None
         has_title = True
     if not numeric:
@@ -89,16 +89,17 @@ def _are_no_data(matches: list[_Match], follows_gap: bool, rows_above: int) -> b
 
 
 @np.errstate(all="ignore")
-def closing_statistics(table: pd.DataFrame, blank_rows: set[int]) -> dict[int, str]:
+def closing_statistics(table: Table, blank_rows: set[int]) -> dict[int, str]:
     """What each such row holds, by its number in the file."""
     for count in range(min(_MOST_ROWS, len(table) - _FEWEST_ABOVE), 0, -1):
-        above, numbers = table.iloc[:-count], table.index[-count:]
+        above, numbers = table.only(slice(-count)), table.rows[-count:].tolist()
         matches = []
-        for number in numbers:
-            if not (match := _match(table.loc[number], above)):
+        for place in range(-count, 0):
+            row = {name: column.values[place] for name, column in table.columns.items()}
+            if not (match := _match(row, above)):
                 break
             matches.append(match)
-        follows_gap = numbers[0] - 1 in blank_rows and above.index[-1] - 1 not in blank_rows
+        follows_gap = numbers[0] - 1 in blank_rows and above.rows[-1] - 1 not in blank_rows
         if len(matches) == count and _are_no_data(matches, follows_gap, len(above)):
             pairs = zip(numbers, matches, strict=True)
             return {number: f"the {match.statistic} of the others" for number, match in pairs}

@@ -5,17 +5,19 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
+from sgdviz.common.arrays import Ints
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.wording import listed
 from sgdviz.tables import numerals, summaries
 from sgdviz.tables.cells import MAX_BYTES, Rows, text_rows
+from sgdviz.tables.columns import TRUTH_WORDS, Column, Table
 from sgdviz.tables.header import UNNAMED, Header, filled, find_header, is_numbered
 from sgdviz.tables.separators import SPACES, WIDE_GAPS
 from sgdviz.tables.statistics import closing_statistics
 
-_TRUTHS = {"true": True, "false": False}
+_TRUTHS = {"true": 1.0, "false": 0.0}
 
 
 def _body(rows: Rows, header: Header, is_spaced: bool) -> dict[int, list[str]]:
@@ -51,20 +53,22 @@ def _even_out(body: Mapping[int, list[str]], header: Header, is_spaced: bool) ->
         row += [""] * (width - len(row))
 
 
-def _not_numbers(cells: Sequence[str]) -> object:
+def _not_numbers(name: str, rows: Ints, cells: Sequence[str]) -> Column:
     """TRUE and FALSE as truth values, which count as 1 and 0; anything else as text."""
-    if all(cell.lower() in _TRUTHS or cell.lower() in numerals.MISSING for cell in cells):
-        return pd.array([_TRUTHS.get(cell.lower()) for cell in cells], dtype="boolean")
-    return [None if cell.lower() in numerals.MISSING else cell for cell in cells]
+    words = sorted(cell for cell in set(cells) if cell.lower() not in numerals.MISSING)
+    are_truths = all(word.lower() in _TRUTHS for word in words)
+    codes = {word: _TRUTHS[word.lower()] if are_truths else k for k, word in enumerate(words)}
+    values = np.array([codes.get(cell, np.nan) for cell in cells], float)
+    return Column(name, rows, values, TRUTH_WORDS if are_truths else words, is_numeric=are_truths)
 
 
-def _typed(columns: Mapping[str, Sequence[str]], separator: str) -> dict[str, object]:
+def _typed(columns: Mapping[str, Sequence[str]], rows: Ints, separator: str) -> dict[str, Column]:
     marks = {name: numerals.possible_marks(set(cells)) for name, cells in columns.items()}
     # Columns that leave no doubt about the decimal mark speak for the others.
     proven = {found[0] for found in marks.values() if len(found) == 1}
     if not separator:  # A workbook's true numbers say nothing about those typed as text.
         proven -= {"."}
-    typed: dict[str, object] = {}
+    typed = {}
     for name, cells in columns.items():
         options = marks[name]
         if len(options) == 2:
@@ -73,8 +77,10 @@ def _typed(columns: Mapping[str, Sequence[str]], separator: str) -> dict[str, ob
                 options = list(proven)
             elif not written or (written == {"."} and separator not in (";", "")):
                 options = ["."]
-        is_clear = len(options) == 1
-        typed[name] = numerals.read_numbers(cells, options[0]) if is_clear else _not_numbers(cells)
+        if len(options) == 1:
+            typed[name] = Column(name, rows, np.array(numerals.read_numbers(cells, options[0])))
+        else:
+            typed[name] = _not_numbers(name, rows, cells)
     return typed
 
 
@@ -91,16 +97,16 @@ def _notes(header: Header, summary_rows: Mapping[int, str]) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _frame(body: Mapping[int, list[str]], header: Header, separator: str) -> pd.DataFrame:
+def _bare_table(body: Mapping[int, list[str]], header: Header, separator: str) -> Table:
     columns = {
         name: cells
         for name, cells in zip(header.names, zip(*body.values(), strict=False), strict=False)
         if any(cells) or not name.startswith(UNNAMED)
     }
-    return pd.DataFrame(_typed(columns, separator), index=pd.Index(list(body), name="row"))
+    return Table(_typed(columns, np.array(list(body)), separator))
 
 
-def _table(rows: Rows, separator: str) -> pd.DataFrame:
+def _table(rows: Rows, separator: str) -> Table:
     """`separator` is empty for a workbook."""
     header, is_spaced = find_header(rows, separator), separator in (SPACES, WIDE_GAPS)
     body = _body(rows, header, is_spaced)
@@ -109,17 +115,18 @@ def _table(rows: Rows, separator: str) -> pd.DataFrame:
     if not body:
         raise InputError("file", "The table needs a row of column names and rows of data under it.")
     _even_out(body, header, is_spaced)
-    table = _frame(body, header, separator)
+    table = _bare_table(body, header, separator)
     blank_rows = {number for number, row in enumerate(rows, 1) if not any(row)}
     if found := closing_statistics(table, blank_rows):
         summary_rows |= found
         # Afresh, as a title among a column's numbers has made it text.
-        table = _frame({n: row for n, row in body.items() if n not in found}, header, separator)
-    table.attrs["notes"] = _notes(header, summary_rows)
-    return table
+        table = _bare_table(
+            {n: row for n, row in body.items() if n not in found}, header, separator
+        )
+    return Table(table.columns, _notes(header, summary_rows))
 
 
-def _workbook_table(content: bytes) -> pd.DataFrame:
+def _workbook_table(content: bytes) -> Table:
     from sgdviz.tables.workbooks import sheet_rows  # Late, as openpyxl is slow to load.
 
     sheets = {name: rows for name, rows in sheet_rows(content).items() if any(map(any, rows))}
@@ -128,7 +135,7 @@ def _workbook_table(content: bytes) -> pd.DataFrame:
         with contextlib.suppress(InputError):
             tables[name] = _table(rows, "")
     # A few numbers on a sheet of notes are no rival to a table with a header.
-    headed = {name: table for name, table in tables.items() if not is_numbered(table.columns)}
+    headed = {name: table for name, table in tables.items() if not is_numbered(table.names)}
     tables = headed or tables
     if len(tables) > 1:
         names = " and ".join(map(quoted, list(tables)[:2]))
@@ -136,16 +143,8 @@ def _workbook_table(content: bytes) -> pd.DataFrame:
     return tables.popitem()[1] if tables else _table(max(sheets.values(), key=len, default=[]), "")
 
 
-def read_table(source: str | os.PathLike[str] | bytes) -> pd.DataFrame:
-    """A text or xlsx file, from its path or its bytes. The index is the row in the file.
-
-    A column becomes numbers only where it can be read in just one way. Otherwise it stays text,
-    and `train` says why if it is needed. `attrs["notes"]` tells of a missing header and of summary
-    rows that were left out.
-
-    >>> read_table(b"Trial 4\\n\\nmass;kind\\n1,5;a\\nNA;b\\n")["mass"].tolist()
-    [1.5, nan]
-    """
+def load_table(source: str | os.PathLike[str] | bytes) -> Table:
+    """A text or xlsx file, from its path or its bytes."""
     if not isinstance(source, bytes):
         try:
             with Path(source).open("rb") as file:

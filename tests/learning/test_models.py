@@ -14,6 +14,7 @@ from sgdviz.learning.batches import batches
 from sgdviz.learning.catalogue import MODELS
 from sgdviz.learning.sources import examples_of, penguins
 from sgdviz.learning.train import learning_loop
+from sgdviz.tables.frames import frame_of
 
 MEASUREMENTS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm"]
 
@@ -142,8 +143,8 @@ def test_gentoo_is_separable_and_the_other_two_are_not():
 
 
 def test_defaults_reach_least_squares_in_the_units_of_the_table():
-    table = penguins().dropna(subset=MEASUREMENTS)
-    ours = train(Training(features=MEASUREMENTS, label="body_mass_g"), penguins())
+    table = frame_of(penguins()).dropna(subset=MEASUREMENTS)
+    ours = train(Training(features=MEASUREMENTS, label="body_mass_g"), frame_of(penguins()))
     theirs = LinearRegression().fit(table[MEASUREMENTS], table["body_mass_g"])
     assert (ours.examples.rows, ours.examples.dropped) == (342, 2)
     expected = np.append(theirs.coef_, theirs.intercept_)
@@ -151,7 +152,7 @@ def test_defaults_reach_least_squares_in_the_units_of_the_table():
 
 
 def test_defaults_reach_the_maximum_likelihood():
-    table = penguins().dropna()
+    table = frame_of(penguins()).dropna()
     ours = train(Training(model="logistic", features=MEASUREMENTS, label="sex"), table)
     theirs = LogisticRegression(C=1e9, solver="newton-cg").fit(table[MEASUREMENTS], table["sex"])
     expected = np.append(theirs.coef_, theirs.intercept_)
@@ -159,7 +160,7 @@ def test_defaults_reach_the_maximum_likelihood():
 
 
 def test_defaults_find_the_best_centroids():
-    table = penguins()[MEASUREMENTS].dropna()
+    table = frame_of(penguins())[MEASUREMENTS].dropna()
     ours = train(Training(model="kmeans", k=3, features=MEASUREMENTS), table).weights
     theirs = KMeans(3, n_init=10, random_state=0).fit((table - table.mean()) / table.std(ddof=0))
     expected = theirs.cluster_centers_ * table.std(ddof=0).to_numpy() + table.mean().to_numpy()

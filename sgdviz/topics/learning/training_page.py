@@ -15,12 +15,15 @@ from sgdviz.interface.blocks import Block, Edit, Group, Heading, Picks, Upload, 
 from sgdviz.interface.page import Change, Options, ReportPage, Setup, Showing, reporting
 from sgdviz.interface.visit import Pairs, Surroundings, Visit
 from sgdviz.learning.catalogue import MODELS
+from sgdviz.learning.columns import chosen_columns, class_names
 from sgdviz.learning.datasets import PENGUINS_CREDIT
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.settings import QUICK_WORK, Training, joined_names
 from sgdviz.learning.sources import examples_of, penguins
 from sgdviz.settings import links
 from sgdviz.settings.base import Settings
+from sgdviz.tables.columns import Table
+from sgdviz.tables.roles import MOST_CLASSES, holds_numbers
 from sgdviz.topics.learning import words
 from sgdviz.topics.learning.files import files
 from sgdviz.topics.learning.training_report import TrainingReport
@@ -35,7 +38,7 @@ _LABEL_KEYS = ("label", "positive", "task")
 _KEPT_PRIVATE = "Your browser holds it, and no other visitor can see it."
 
 
-def _own_rows(training: Training, around: Surroundings) -> "pd.DataFrame | None":
+def _own_rows(training: Training, around: Surroundings) -> Table | None:
     """The visitor's table, unless the link asks for one of another name."""
     table = around.table
     return (
@@ -45,35 +48,30 @@ def _own_rows(training: Training, around: Surroundings) -> "pd.DataFrame | None"
     )
 
 
-def _rows(training: Training, around: Surroundings) -> "pd.DataFrame | None":
+def _rows(training: Training, around: Surroundings) -> Table | None:
     return penguins() if training.data == "penguins" else _own_rows(training, around)
 
 
-def _columns(training: Training, table: "pd.DataFrame") -> tuple[list[str], str]:
+def _columns(training: Training, table: Table) -> tuple[list[str], str]:
     """The features and the label in use."""
-    from sgdviz.learning.columns import chosen_columns  # Late, as pandas is slow to load.
-
     try:
         chosen = chosen_columns(table, training)
     except InputError:  # The page says why, and the pickers are the mend.
-        return [name for name in training.feature_names if name in table.columns], ""
+        return [name for name in training.feature_names if name in table.names], ""
     return chosen.features, chosen.label
 
 
-def _column_controls(visit: Visit[Any], training: Training, table: "pd.DataFrame") -> list[Block]:
-    from sgdviz.learning.columns import class_names
-    from sgdviz.tables.roles import MOST_CLASSES, holds_numbers
-
+def _column_controls(visit: Visit[Any], training: Training, table: Table) -> list[Block]:
     (features, label), found = _columns(training, table), list[Block]()
     if visit.offers("features"):
         names = [
-            n for n in table.columns if n != label and (n in features or holds_numbers(table[n]))
+            n for n in table.names if n != label and (n in features or holds_numbers(table[n]))
         ]
         options = [(name, name) for name in names]
         found.append(
             Picks(key="feature", label="Features", text="", options=options, chosen=features)
         )
-    labels = {name: name for name in table.columns} | ({} if label else {"": "Choose"})
+    labels = {name: name for name in table.names} | ({} if label else {"": "Choose"})
     found += [replace(menu, text=label) for menu in visit.control("label", options=labels)]
     classes = class_names(table[label]) if label else []
     if 2 < len(classes) <= MOST_CLASSES or training.positive:
@@ -83,7 +81,7 @@ def _column_controls(visit: Visit[Any], training: Training, table: "pd.DataFrame
     return found + visit.controls("standardise", "decimal")
 
 
-def _choosing(training: Training, table: "pd.DataFrame | None") -> Job[Examples]:
+def _choosing(training: Training, table: Table | None) -> Job[Examples]:
     yield 0
     return examples_of(training, table)
 
@@ -138,7 +136,7 @@ class TrainingPage(ReportPage[Training, Options]):
         training, own = visit.state.subject, visit.around.table
         if edit.key in ("upload", "paste") and own:
             # A link's columns are kept if the table has them.
-            fits = {*training.feature_names, training.label} <= {"", *own.rows.columns}
+            fits = {*training.feature_names, training.label} <= {"", *own.rows.names}
             return {"file": own.name} | ({} if fits else {"features": "", "label": ""})
         table = _rows(training, visit.around)
         if edit.key not in ("feature", "label") or table is None:
