@@ -120,7 +120,17 @@ class Visitor:
         return self.settle()
 
     def top_bar_link(self, title):
-        return self.page.locator("a[data-testid$=NavLink]:visible").filter(has_text=title).first
+        """In a narrow window this opens the menu that holds the last pages."""
+        link = self.page.locator("a[data-testid*=Nav]:visible").filter(has_text=title)
+        link = link.and_(self.page.locator(":not([aria-hidden=true] *)"))
+        more = self.page.get_by_role("button", name=re.compile(r"\d+ more"))
+        if not link.count() and more.count():
+            more.click()
+        return link.first
+
+    def click_logo(self):
+        self.page.get_by_test_id("stLogoLink").first.click()
+        return self.settle()
 
     def go_to(self, title):
         """Move to a page by the top bar, which a phone has in its sidebar."""

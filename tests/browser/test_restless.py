@@ -17,10 +17,25 @@ def test_the_last_of_many_quick_clicks_wins(visitor):
     assert visitor.reload().forward().expect_page("Tune").address()["optimizer"] == "rmsprop"
 
 
+def test_a_narrow_top_bar_and_the_logo_lead_to_their_pages(new_visitor):
+    visitor = new_visitor(size=(900, 700)).open("?cost=bowl&seed=3").go_to("Lessons")
+    assert "lesson.name" in visitor.address()
+    visitor.click_logo().expect_page("Explore").wait_to_show(cost="bowl", seed=3)
+
+
+def test_a_page_opened_in_a_new_tab_leaves_this_one_as_it_is(visitor):
+    with visitor.open().context.expect_page():
+        visitor.top_bar_link("Lessons").click(modifiers=["ControlOrMeta"])
+    visitor.settle().expect_page("Explore")
+
+
 def test_another_page_opens_at_its_top(visitor):
-    visitor.open("?runs=100").page.get_by_role("link", name="Open in Global search").click()
-    visitor.expect_page("Global search")
-    assert visitor.page.get_by_role("heading", level=1).bounding_box()["y"] > 50
+    visitor.open("?runs=100")
+    for _ in range(2):  # The second answer is ready at once, so the page is never empty.
+        visitor.page.get_by_role("link", name="Open in Global search").click()
+        visitor.expect_page("Global search")
+        assert visitor.page.get_by_role("heading", level=1).bounding_box()["y"] > 50
+        visitor.back().expect_page("Explore")
 
 
 def test_the_picture_follows_a_change_of_theme(visitor):

@@ -5,6 +5,8 @@
 /** @typedef {import("../../web/app/app.js").App} App */
 const shared = /** @type {{ sgdvizApp?: Promise<App>, sgdvizStarted?: boolean, Plotly?: unknown }} */ (window);
 
+/** In the top bar, in its "more" menu, in a phone's sidebar, and the logo. */
+const PAGE_LINKS = "a[data-testid$=NavLink], [data-testid=stTopNavDropdownLink], [data-testid=stLogoLink]";
 const root = new URL(".", location.href);
 let attempt = 0;
 /** A browser never asks twice for a module that failed, so each attempt has an address of its own. */
@@ -69,9 +71,12 @@ async function createApp() {
   });
   for (const name of /** @type {const} */ (["plotly", "katex"])) app.whenLoaded(app.root, name, () => {});
   addEventListener("click", (event) => {
-    const link = event.target instanceof Element && event.target.closest("a[data-testid$=NavLink]");
-    if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    app.edit({ key: "page", text: link.pathname.slice(root.pathname.length) });
+    const link = event.target instanceof Element && event.target.closest(PAGE_LINKS);
+    if (!link) return;
+    const isAnchor = link instanceof HTMLAnchorElement; // The logo is a button, for the first page.
+    // The browser opens a new tab, and Streamlit must not move this one.
+    if (isAnchor && (event.ctrlKey || event.metaKey || event.shiftKey)) return event.stopPropagation();
+    app.edit({ key: "page", text: isAnchor ? link.pathname.slice(root.pathname.length) : "" });
   }, { capture: true });
   return app;
 }

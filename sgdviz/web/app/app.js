@@ -174,7 +174,8 @@ export class App {
     this.pending.shift();
     const isOnNewPage = pageOf(view.address) !== pageOf(this.trail.address);
     this.trail.record(view.address, entry);
-    if (isOnNewPage) this.host.onPageChange();
+    // The host may have marked a page that was then refused.
+    if (isOnNewPage || view.refusal) this.host.onPageChange();
     if (entry.table && view.digest) heldTable.store(this.table = { ...entry.table, digest: view.digest });
     this.refusals.delete(entry.key);
     const hasControl = document.querySelector(`.sgdviz-control[data-key="${CSS.escape(entry.key)}"]`);
