@@ -7,12 +7,12 @@ import openpyxl
 import pandas as pd
 import pytest
 from sklearn import datasets
-from tests.tables.test_tables import workbook
 
 from sgdviz import InputError, Training, read_table
 from sgdviz.learning.datasets import made
 from sgdviz.learning.sources import examples_of
 from sgdviz.topics.learning.words import rows_used
+from tests.tables.test_tables import workbook
 
 
 def examples_in(content, model="adaline", **settings):

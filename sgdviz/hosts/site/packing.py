@@ -6,6 +6,7 @@ packing.js mounts the build's scratch folder at /build, with the packages in /bu
 import importlib.util
 import json
 import marshal
+import re
 import struct
 import sys
 import zipfile
@@ -21,10 +22,10 @@ from sgdviz.topics.registry import PAGES
 BUILD = Path("/build")
 _PACKAGES = BUILD / "packages"
 #: Parts of the standard library that no page uses.
-_UNUSED = tuple(
-    "pydoc _pyrepl unittest multiprocessing sqlite3 xmlrpc wsgiref pdb bdb doctest mailbox imaplib "
-    "smtplib ftplib poplib optparse pickletools _pyio _pydatetime _pydecimal http/server dbm trace.py "
-    "http/cookie profile cProfile pstats logging/handlers logging/config xml/dom xml/sax/expat".split()
+_UNUSED = re.compile(
+    r"pydoc|_pyrepl|unittest|multiprocessing|sqlite3|xmlrpc|wsgiref|pdb|bdb|doctest|mailbox|dbm"
+    r"|imaplib|smtplib|ftplib|poplib|optparse|pickletools|_pyio|_pydatetime|_pydecimal|trace\.py"
+    r"|http/(server|cookie)|profile|cProfile|pstats|logging/(handlers|config)|xml/(dom|sax/expat)"
 )
 
 
@@ -40,7 +41,7 @@ def pack_standard_library() -> None:
     source = next(path for path in sys.path if path.endswith(".zip"))
     with zipfile.ZipFile(source) as whole, zipfile.ZipFile(BUILD / "stdlib", "w") as packed:
         for name in whole.namelist():
-            if not name.startswith(_UNUSED):
+            if not _UNUSED.match(name):
                 new_name, content = _compiled(name, whole.read(name))
                 packed.writestr(zipfile.ZipInfo(new_name), content)
 

@@ -31,7 +31,7 @@ class _LastFinder:
             raise NotYetFetched(name)
 
 
-sys.meta_path.append(_LastFinder())  # type: ignore[arg-type]
+sys.meta_path.append(_LastFinder())
 
 
 def answers(body: bytes) -> Iterator[bytes]:
