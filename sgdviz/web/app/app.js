@@ -1,7 +1,7 @@
 // @ts-check
 // Sends the link with each edit, and shows what comes back. It knows no page and no setting by name.
 import { Blocks } from "./blocks.js";
-import { heldTable, messagesIn } from "./connection.js";
+import { CutOff, arriving, heldTable, messagesIn } from "./connection.js";
 import { make } from "./controls.js";
 import { Trail, pageOf } from "./history.js";
 
@@ -113,13 +113,13 @@ export class App {
     const held = table && { name: table.name, digest: table.digest };
     const line = JSON.stringify({ address: this.trail.address, ...this.trail.past, root: this.host.root, table: held, ...fields });
     const body = new Blob(table && !table.digest ? [line, "\n", table.content] : [line]);
-    for await (const message of messagesIn(this.host.send(body, signal))) {
+    for await (const message of messagesIn(arriving(this.host.send(body, signal)))) {
       signal.throwIfAborted();
       if (message.needs_table && table) return yield* this.request(fields, { ...table, digest: "" }, signal);
       yield message;
       if (message.done) return;
     }
-    throw new TypeError("The answer was cut off.");
+    throw new CutOff("The answer was cut off.");
   }
 
   /**
@@ -153,11 +153,17 @@ export class App {
       }
     } catch (error) {
       if (signal.aborted) return;
-      if (!(error instanceof TypeError)) reportError(error);
-      // The edit stays pending, so nothing is lost while the host is away.
-      this.tell("Reconnecting…");
-      await pause(RETRY_MS);
-      if (!signal.aborted) this.ask();
+      if (error instanceof CutOff) {
+        // The edit stays pending, so nothing is lost while the host is away.
+        this.tell("Reconnecting…");
+        await pause(RETRY_MS);
+        if (!signal.aborted) this.ask();
+      } else {
+        // Asking again would only fail again, so the edit is given up.
+        if (entry && entry === this.pending[0]) this.pending.shift();
+        this.fail(`Something went wrong in drawing this page. (${error})`);
+        reportError(error);
+      }
     }
     if (signal.aborted) return;
     this.asking = null;

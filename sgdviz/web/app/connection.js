@@ -13,6 +13,21 @@ import { unpack } from "../player/unpack.js";
  *   needs_table?: boolean, failure?: string }} Message
  */
 
+/** An answer did not arrive whole. Unlike a fault in our own code, this is worth another try. */
+export class CutOff extends Error {}
+
+/**
+ * An answer's bytes. Whatever goes wrong on their way is a `CutOff`.
+ * @param {AsyncIterable<Uint8Array>} chunks
+ */
+export async function* arriving(chunks) {
+  try {
+    yield* chunks;
+  } catch (cause) {
+    throw new CutOff("The host did not answer.", { cause });
+  }
+}
+
 /**
  * The messages in an answer, however its bytes were cut up on the way.
  * @param {AsyncIterable<Uint8Array> | Iterable<Uint8Array>} chunks
