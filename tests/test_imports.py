@@ -9,7 +9,8 @@ PACKAGE = Path(__file__).parents[1] / "sgdviz"
 LAYERS = [
     ["common"],
     ["settings"],
-    ["engine", "formulas", "tables"],
+    ["formulas", "tables"],
+    ["engine"],
     ["landscapes"],
     ["simulation", "learning"],
     ["theory", "search"],

@@ -56,7 +56,7 @@ def test_a_short_link_takes_defaults_and_a_typed_formula_has_no_noise():
         ("colour=red", "'colour' is not a setting"),
         ("v=99", "v='99'"),
         ("beta=1&beta=2", "'beta' two values"),
-        ("optimizer=lion", "optimizer must be one of"),
+        ("optimizer=tiger", "optimizer must be one of"),
         ("view=1,0", "view must"),
         ("cost=himmelblau&start=1", "start must be two numbers"),
         ("p.z=1", "'p.z' is not a parameter"),

@@ -2,9 +2,8 @@
 
 import re
 
-from sgdviz.engine.optimizers import OPTIMIZERS
 from sgdviz.engine.rule import Rule
-from sgdviz.engine.schedules import COOLINGS, SCHEDULES
+from sgdviz.engine.schedules import COOLINGS, SCHEDULES, factor_formula
 from sgdviz.formulas.latex import formula_latex, name_latex, number_latex
 from sgdviz.simulation.experiment import Experiment
 
@@ -23,14 +22,22 @@ def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
     if rule.beta:
         amplitude = _filled(COOLINGS[rule.noise].latex if rule.alpha else "<beta>", rule)
         h = rf"\left[{gradient} + {amplitude}\,N_t\right]"
-    rate = _filled(SCHEDULES[rule.schedule].latex, rule)
+    if rule.clip:
+        h = rf"\operatorname{{clip}}_{{{_number(rule.clip)}}}{h}"
+    typed = {}
+    if rule.schedule == "formula":
+        factor = formula_latex(factor_formula(rule.values()["factor"]))[0].partition("= ")[2]
+        typed["factor"] = rf"\left({factor}\right)"
+    rate = _filled(SCHEDULES[rule.schedule].latex, rule, **typed)
     if rule.warmup > 1:
         rate = rf"\min\!\left(\tfrac{{t + 1}}{{{rule.warmup}}}, 1\right) \left[{rate}\right]"
     steady = rule.schedule == "constant" and rule.warmup <= 1
     epsilon = rate if steady else r"\varepsilon_t"
-    latex = _filled(OPTIMIZERS[rule.optimizer].latex, rule, w=weights, h=h, rate=epsilon)
+    latex = _filled(rule.method.latex, rule, w=weights, h=h, rate=epsilon)
     if not steady:
         latex += rf",\quad \varepsilon_t = {rate}"
+    if rule.average:
+        latex += rf",\quad \text{{shown: the mean of all }} {weights} \text{{ so far}}"
     return latex.split(r",\quad ")
 
 

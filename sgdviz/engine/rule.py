@@ -1,28 +1,37 @@
 """The update rule's settings, which searching a landscape and learning from data have in common."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Self
+import functools
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import create_model
 
 from sgdviz.common.arrays import Floats
+from sgdviz.common.errors import InputError
+from sgdviz.common.wording import listed
+from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import temperature
-from sgdviz.engine.optimizers import OPTIMIZERS, Optimizer, OptimizerKind
-from sgdviz.engine.schedules import COOLINGS, SCHEDULES, ScheduleKind, Tail, warm_up
+from sgdviz.engine.optimizers import OPTIMIZERS, OptimizerKind
+from sgdviz.engine.problem import Problem
+from sgdviz.engine.schedules import COOLINGS, SCHEDULES, ScheduleKind, Tail, factor_formula, warm_up
 from sgdviz.settings.base import Settings, setting
-from sgdviz.settings.knobs import Choice, Number
+from sgdviz.settings.knobs import Choice, Knob, Number, Switch
 
 MAX_RUNS = 1_000_000
 MAX_STEPS = 1_000_000
 
-#: The settings that only some optimisers or schedules have, as their entries declare them.
-OWN_KNOBS = {
-    name: knob
-    for kinds in (OPTIMIZERS, SCHEDULES)
-    for kind in kinds.values()
-    for name, knob in kind.knobs.items()
-}
+#: The settings that only some optimisers or schedules have, as the first entry declares each.
+OWN_KNOBS: dict[str, Knob] = {}
+for _kind in (*OPTIMIZERS.values(), *SCHEDULES.values()):
+    OWN_KNOBS |= {name: knob for name, knob in _kind.knobs.items() if name not in OWN_KNOBS}
+
+
+def _type_of(knob: Knob) -> type:
+    if not isinstance(knob, Number):
+        return str
+    return int if knob.whole else float
+
 
 if TYPE_CHECKING:
     _OwnSettings = Settings
@@ -30,17 +39,20 @@ else:
     _OwnSettings = create_model(
         "_OwnSettings",
         __base__=Settings,
-        **{name: (int if knob.whole else float, setting(knob)) for name, knob in OWN_KNOBS.items()},
+        **{name: (_type_of(knob), setting(knob)) for name, knob in OWN_KNOBS.items()},
     )
 
 
 def _choice(label: str, kinds: dict[str, Any], help: str = "") -> Any:
     labels = {name: kind.label for name, kind in kinds.items()}
-    return setting(Choice(label, next(iter(kinds)), labels, help))
+    groups = {name: kind.group for name, kind in kinds.items() if isinstance(kind, OptimizerKind)}
+    return setting(Choice(label, next(iter(kinds)), labels, help, groups))
 
 
 class Rule(_OwnSettings):
     """w ← w − ε(t)·[H(w) + c(t)·N], for so many steps and runs."""
+
+    quiet: ClassVar[tuple[str, ...]] = ("average", "clip")
 
     optimizer: str = _choice("Optimiser", OPTIMIZERS)
     rate: float = setting(
@@ -57,12 +69,23 @@ class Rule(_OwnSettings):
         Number("Damping α", 0.01, 0, 1e6, (1e-4, 1), log=True, help="How fast the noise fades.")
     )
     noise: str = _choice("Cooling", COOLINGS, "The way in which the noise fades.")
+    average: bool = setting(
+        Switch("Average the iterates", help="Reports the mean of all the positions so far.")
+    )
+    clip: float = setting(
+        Number("Clip gradients at", 0, 0, 1e12, help="The longest gradient allowed; 0 is no limit.")
+    )
     steps: int = setting(Number("Steps", 1000, 1, MAX_STEPS, whole=True))
     runs: int = setting(Number("Runs", 2000, 1, MAX_RUNS, whole=True))
     seed: int = setting(Number("Seed", 0, 0, 2**32 - 1, whole=True, help="Picks the noise."))
 
     @classmethod
     def with_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        if kind := OPTIMIZERS.get(str(values.get("optimizer")).strip().lower()):
+            values = {name: knob.default for name, knob in kind.knobs.items()} | values
+        if isinstance(factor := values.get("factor"), str):
+            starred = factor_formula(factor.strip()).starred.partition("= ")[2]
+            values = {"schedule": "formula"} | values | {"factor": starred}
         # A cosine is most often meant to last the whole run.
         if values.get("schedule") == "cosine" and "steps" in values:
             return {"period": values["steps"]} | values
@@ -70,8 +93,23 @@ class Rule(_OwnSettings):
             return {"period": 100} | values
         return values
 
+    def check(self) -> None:
+        if self.schedule != "formula":
+            return
+        wrong = np.flatnonzero(~((self.rates() >= 0) & np.isfinite(self.rates())))
+        if wrong.size:
+            message = f"The factor is negative or undefined at t = {wrong[0]:,}; t starts at 0."
+            raise InputError("factor", message)
+
+    def knob(self, key: str) -> Knob:
+        return self.method.knobs.get(key) or super().knob(key)
+
+    @property
+    def method(self) -> OptimizerKind:
+        return OPTIMIZERS[self.optimizer]
+
     def applies(self, name: str) -> bool:
-        kinds = (OPTIMIZERS[self.optimizer], SCHEDULES[self.schedule])
+        kinds = (self.method, SCHEDULES[self.schedule])
         return name not in OWN_KNOBS or any(name in kind.knobs for kind in kinds)
 
     def values(self) -> dict[str, Any]:
@@ -83,21 +121,38 @@ class Rule(_OwnSettings):
         """Whether the rate follows a cosine that ends at the last step."""
         return self.schedule == "cosine" and self.values()["period"] == self.steps
 
+    def usual_rates(self) -> dict[str, float]:
+        """What an `OptimizerKind.rate` is a multiple of. Override it for the problem at hand."""
+        return {"slope": 0.01, "width": 1.0, "one": 1.0}
+
+    def _suiting(self, method: OptimizerKind) -> dict[str, float]:
+        """A rate for another method, and its own defaults for the settings that both have."""
+        (old_times, old_basis), (times, basis) = self.method.rate, method.rate
+        unit = self.rate / old_times if basis == old_basis else self.usual_rates()[basis]
+        rate = self.rate if method.rate == self.method.rate else float(f"{times * unit:.2g}")
+        shared = method.knobs.keys() & self.method.knobs.keys()
+        untouched = (name for name in shared if getattr(self, name) == self.knob(name).default)
+        return {name: method.knobs[name].default for name in untouched} | {"rate": min(rate, 1e6)}
+
     def edited(self, texts: Mapping[str, str]) -> Self:
-        """A cosine goes on lasting the run, and restarts get a period in which they do restart."""
-        rule = super().edited(texts)
-        is_new = rule.schedule != self.schedule
-        if "period" in texts or not rule.applies("period") or not (is_new or self.lasts_the_run):
-            return rule
-        is_cosine = rule.schedule == "cosine"
-        return rule.replace(period=rule.steps if is_cosine else min(max(rule.steps // 4, 1), 100))
+        """A method brings a rate that suits it, a cosine lasts the run, and restarts do restart."""
+        rule, follow = super().edited(texts), dict[str, float]()
+        if rule.optimizer != self.optimizer:
+            follow = self._suiting(rule.method)
+        if rule.applies("period") and (rule.schedule != self.schedule or self.lasts_the_run):
+            is_cosine = rule.schedule == "cosine"
+            follow["period"] = rule.steps if is_cosine else min(max(rule.steps // 4, 1), 100)
+        follow = {name: value for name, value in follow.items() if name not in texts}
+        return rule.replace(**follow) if follow else rule
 
     def own_values(self, kind: OptimizerKind | ScheduleKind) -> dict[str, Any]:
         return {name: getattr(self, name) for name in kind.knobs}
 
-    def make_optimizer(self) -> Optimizer:
-        kind = OPTIMIZERS[self.optimizer]
-        return kind.make(**self.own_values(kind))
+    def descent(
+        self, start: Floats, problem: Problem, rates: Iterable[Any], noises: Iterable[Floats | None]
+    ) -> Descent:
+        step = functools.partial(self.method.step, **self.own_values(self.method))
+        return Descent(start, problem, step, rates, noises, self.clip, self.average)
 
     @np.errstate(under="ignore")
     def rates(self, t: Floats | None = None) -> Floats:
@@ -121,6 +176,8 @@ class Rule(_OwnSettings):
     @property
     def inertia(self) -> float | None:
         """μ where temperature and stability limit are known in closed form; else None."""
+        if self.clip or self.average:
+            return None
         if self.optimizer == "momentum":
             return float(self.values()["momentum"])
         return 0.0 if self.optimizer == "sgd" else None
@@ -129,6 +186,12 @@ class Rule(_OwnSettings):
     def is_plain_sgd(self) -> bool:
         """Whether each step is −ε·H and no more, as it is with a momentum of 0 too."""
         return self.inertia == 0
+
+    @property
+    def method_name(self) -> str:
+        """For a sentence that says what a theory does not cover."""
+        extras = [name for name, on in (("clipping", self.clip), ("averaging", self.average)) if on]
+        return f"{self.method.label} with {listed(extras)}" if extras else self.method.label
 
     def temperatures(self, t: Floats | None = None) -> Floats | None:
         """Of the injected noise alone."""
@@ -145,4 +208,4 @@ class Rule(_OwnSettings):
     @property
     def work(self) -> float:
         """What the app's limit on one request counts."""
-        return float(self.runs) * self.steps
+        return float(self.runs) * self.steps * self.method.work

@@ -7,7 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sgdviz.common.arrays import Floats
-from sgdviz.settings.knobs import Number
+from sgdviz.common.errors import InputError
+from sgdviz.formulas.cost import compile_cost
+from sgdviz.formulas.parser import Formula, parse
+from sgdviz.settings.knobs import Number, Text
 
 
 def constant(t: Floats, first: float) -> Floats:
@@ -41,6 +44,23 @@ def restarts(t: Floats, first: float, period: int, growth: int, floor: float) ->
     return cosine(t - starts[cycle], first, lengths[cycle], floor)
 
 
+def factor_formula(text: str) -> Formula:
+    """A typed factor on the rate, which may hold t and no other letter."""
+    try:
+        formula = parse(f"factor(t) = {text}")
+    except InputError as error:
+        raise InputError("factor", str(error).replace("The cost", "The factor")) from None
+    if formula.parameters or formula.variables != ("t",) or len(formula.examples) > 1:
+        raise InputError(
+            "factor", "The factor must be one formula in t alone, such as 1/sqrt(1+t)."
+        )
+    return formula
+
+
+def typed(t: Floats, first: float, factor: str) -> Floats:
+    return first * compile_cost(factor_formula(factor).text).value(t[None])
+
+
 def warm_up(t: Floats, steps: int) -> Floats:
     """The factor on the rate: it climbs in equal parts to 1 over the first `steps` steps."""
     return np.minimum((t + 1) / max(steps, 1), 1)
@@ -65,6 +85,8 @@ class Tail(NamedTuple):
     scale: float
     power: float | None = 0
     swings: bool = False
+    #: False for a typed schedule, whose end is read off its values at very late steps.
+    is_exact: bool = True
 
     @property
     def sum_is_infinite(self) -> bool:
@@ -84,6 +106,19 @@ def _restarts_tail(first: float, period: int, growth: int, floor: float) -> Tail
     return Tail(first) if never_falls else Tail((first + floor) / 2, swings=True)
 
 
+@np.errstate(all="ignore")
+def _typed_tail(first: float, factor: str) -> Tail:
+    windows = np.array([[1e9], [1e12], [1e15]]) * np.linspace(1, 1.0137, 29)
+    values = typed(windows, first, factor)
+    means = values.mean(axis=1)
+    if not means[-1] > 0:
+        return Tail(0, is_exact=False)
+    power = round(float(np.log(means[1] / means[2]) / np.log(1e3)), 2) + 0.0
+    swings = bool(np.ptp(values[-1]) > 0.2 * means[-1])
+    power = 0 if swings and power < 0.1 else power
+    return Tail(float(means[-1] * windows[-1].mean() ** power), power, swings, is_exact=False)
+
+
 @dataclass(frozen=True)
 class ScheduleKind:
     """`latex` is the value at step t, with each <setting> to be filled in.
@@ -95,7 +130,7 @@ class ScheduleKind:
     values: Callable[..., Floats]
     tail: Callable[..., Tail]
     latex: str
-    knobs: Mapping[str, Number] = field(default_factory=dict)
+    knobs: Mapping[str, Number | Text] = field(default_factory=dict)
 
 
 def _steps(label: str, default: int, help: str) -> Number:
@@ -156,6 +191,13 @@ SCHEDULES = {
             ),
             "floor": _FLOOR,
         },
+    ),
+    "formula": ScheduleKind(
+        "Your own formula",
+        typed,
+        _typed_tail,
+        r"<rate> \cdot <factor>",
+        {"factor": Text("Factor", "1/sqrt(1+t/10)", "a formula in t", "Times the rate, in t.")},
     ),
 }
 

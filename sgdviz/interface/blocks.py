@@ -3,7 +3,7 @@
 A control has a `key`. What a user enters there comes back as an `Edit` with that key.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -133,6 +133,8 @@ class Slider(Control):
 class Menu(Control):
     #: Each option's text and label.
     options: Sequence[tuple[str, str]]
+    #: In a long menu, the heading that each option stands under.
+    groups: Mapping[str, str] | None = None
     #: Show all the options at once.
     is_open: bool = False
 

@@ -90,7 +90,7 @@ def _slider_ends(knob: Number, value: float) -> tuple[float, float]:
 def control_for(key: str, knob: Knob, text: str, host: Host) -> Control:
     common: dict[str, Any] = {"key": key, "label": knob.label, "text": text, "help": knob.help}
     if isinstance(knob, Choice):
-        return Menu(**common, options=list(knob.options.items()))
+        return Menu(**common, options=list(knob.options.items()), groups=knob.groups)
     if isinstance(knob, Switch):
         return Toggle(**common)
     if not (isinstance(knob, Number) and knob.slider):
@@ -138,10 +138,13 @@ class Visit(Generic[State]):
 
     def control(self, key: str, **changes: Any) -> list[Control]:
         """`changes` are to its knob. With `options`, any setting becomes a menu."""
-        # A display key is left out of the link while it is off, yet it needs its switch.
-        if not self.offers(key) or not (key in self.pairs or key.startswith(Show.prefix)):
+        try:
+            settings, name = owner_of(self.sections, key)
+        except InputError:
             return []
-        settings, name = owner_of(self.sections, key)
+        # A display key is left out of the link while it is off, yet it needs its switch.
+        if not self.offers(key) or not (name in settings.pairs() or isinstance(settings, Show)):
+            return []
         knob = settings.knob(name)
         if "options" in changes:
             knob = Choice(knob.label, "", help=knob.help)

@@ -4,7 +4,6 @@ import numpy as np
 
 from sgdviz.common.arrays import Flags, Floats
 from sgdviz.common.errors import InputError
-from sgdviz.engine.optimizers import Optimizer
 from sgdviz.engine.randomness import Stream
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.model import Model, Weights
@@ -95,24 +94,6 @@ class KMeans(Prototypes):
 
     def gradient(self, w: Floats, x: Floats, y: Floats) -> Floats:
         return pulled(self.points(w), x, self.wins(w, x))
-
-
-class MacQueen:
-    """Each centroid's rate is 1 / (the examples it has won), which keeps it at their mean."""
-
-    def __init__(self, model: KMeans, batch: int, runs: int) -> None:
-        self._model, self._batch = model, batch
-        self._won = np.zeros((len(model.titles), 1, runs))
-        self.optimizer = Optimizer(lambda w: None, self._step)
-
-    def gradient(self, w: Floats, x: Floats, y: Floats) -> Floats:
-        wins = self._model.wins(w, x)
-        self._won += np.add.reduce(wins, 1, keepdims=True)
-        return pulled(self._model.points(w), x, wins)
-
-    def _step(self, h: Floats, rate: object, state: None) -> tuple[Floats, None]:
-        rates = self._batch / np.maximum(self._won, 1)
-        return (rates * self._model.points(h)).reshape(h.shape), state
 
 
 class LVQ2(Prototypes):

@@ -10,7 +10,8 @@ import numpy as np
 
 from sgdviz.common.arrays import Floats
 from sgdviz.common.errors import InputError
-from sgdviz.engine.rule import OWN_KNOBS, Rule
+from sgdviz.engine.optimizers import OPTIMIZERS
+from sgdviz.engine.rule import MAX_STEPS, OWN_KNOBS, Rule
 from sgdviz.engine.schedules import COOLINGS
 from sgdviz.learning.catalogue import MODELS, NETWORKS, ModelKind
 from sgdviz.learning.datasets import DATA_SETS, DataSet, made
@@ -152,7 +153,8 @@ class Training(Rule):
             filled |= kind.settling[0]
         if "batch" in given and filled.get("sampling") == "total":
             filled["sampling"] = "replacement"
-        if "rate" in given and filled.get("gain") == "macqueen":
+        method = _entry(OPTIMIZERS, given.get("optimizer"))
+        if (method and method.needs) or ("rate" in given and filled.get("gain") == "macqueen"):
             filled["gain"] = "scalar"
         filled |= given
         for key in ("beta", "alpha"):
@@ -163,6 +165,8 @@ class Training(Rule):
         # A field that the link leaves out must have no effect.
         idle = [name for name in self.knobs() if not self.applies(name)]
         self.__dict__.update({name: self.knobs()[name].default for name in idle})
+        super().check()
+        self._check_method()
         kind, data = self.kind, DATA_SETS[self.data]
         if not _can_learn(kind, data):
             message = f"{kind.label} needs classes, and data={self.data} has none; pick other data."
@@ -177,6 +181,22 @@ class Training(Rule):
         if self.rows * self.dimensions > _MOST_NUMBERS:
             message = f"rows × dimensions must be at most {_MOST_NUMBERS:,}; lower one of them."
             raise InputError("rows", message)
+
+    def _check_method(self) -> None:
+        needs, label = self.method.needs, self.method.label
+        if "curvature" in needs:
+            message = f"{label} keeps a matrix of curvatures, which only the landscapes offer."
+            raise InputError("optimizer", message)
+        if needs & {"cost", "exact gradient"} and self.sampling == "fresh":
+            message = (
+                f"{label} needs the whole cost, and fresh examples never end; use a finite set."
+            )
+            raise InputError("optimizer", message)
+        if needs and self.gain != "scalar":
+            raise InputError("gain", f"{label} works only with a scalar gain; choose that first.")
+
+    def usual_rates(self) -> dict[str, float]:
+        return {"slope": self.kind.defaults.get("rate", 0.01), "width": 1.5, "one": 1.0}
 
     @property
     def kind(self) -> ModelKind:
@@ -206,6 +226,11 @@ class Training(Rule):
 
     def knob(self, key: str) -> Knob:
         knob = super().knob(key)
+        if isinstance(knob, Choice) and key == "optimizer":
+            usable = {
+                n: kind.label for n, kind in OPTIMIZERS.items() if "curvature" not in kind.needs
+            }
+            return dataclasses.replace(knob, options=usable)
         if isinstance(knob, Choice) and key == "gain":
             return dataclasses.replace(knob, options={n: _GAINS[n] for n in self.kind.gains})
         if isinstance(knob, Choice) and key == "sampling" and not DATA_SETS[self.data].generator:
@@ -288,6 +313,10 @@ class Training(Rule):
     def work_on(self, examples: Examples) -> float:
         """Runs × weights × the examples met: those of every step, and all for the last cost."""
         met = self.steps * self.examples_per_step(examples) + examples.rows
+        if "cost" in self.method.needs:
+            met += 3 * self.steps * examples.rows
+        if "second estimate" in self.method.needs:
+            met = 2 * met + self.steps * examples.rows // self.values().get("snapshot", MAX_STEPS)
         return float(self.runs) * len(self.make_model(examples).names) * met
 
     @property

@@ -38,6 +38,9 @@ class Course:
     @property
     def gradients(self) -> Ints:
         """How many single-example gradients each frame has taken."""
+        if (method := self.trained.training.method).needs:
+            message = f"This view counts one gradient an example, and {method.label} takes more; "
+            raise InputError("optimizer", message + "choose another optimiser or view.")
         return self.trained.steps * self.trained.training.examples_per_step(self.trained.examples)
 
     @property

@@ -1,8 +1,9 @@
 """Puts a model into the engine's loop, for many runs at once."""
 
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,17 +11,16 @@ from sgdviz.common.arrays import Flags, Floats, Ints
 from sgdviz.common.causes import Fates
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, finish, portion, remembered
-from sgdviz.engine.loop import descend
+from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import injected_noise, normals
-from sgdviz.engine.optimizers import Optimizer
 from sgdviz.engine.randomness import Purpose, Stream
 from sgdviz.engine.recording import Recorder, record, spaced_steps
-from sgdviz.learning.batches import batches
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.linear import Adaline, Linear
 from sgdviz.learning.model import Model
 from sgdviz.learning.networks import Network
-from sgdviz.learning.prototypes import KMeans, MacQueen
+from sgdviz.learning.problem import AT_ONCE, LearningProblem, macqueen, with_gain
+from sgdviz.learning.prototypes import KMeans
 from sgdviz.learning.settings import Training
 from sgdviz.learning.sources import examples_of
 
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 FRAMES = 100
 #: So many runs are kept at every frame, or fewer of a large model.
 WATCHED = 200
-_AT_ONCE = 2**19  # Weights × examples × runs in one NumPy call.
 _MOST_KEPT = 20_000_000
 #: A run has diverged if its cost ends so many times higher than before it learned anything.
 _BLOWN_UP = 100
@@ -100,35 +99,9 @@ def _why_lost(training: Training) -> str:
     return f"The steps are so long that the cost grows instead of falling; {', or '.join(mends)}."
 
 
-def _with_matrix(optimizer: Optimizer, gain: Floats) -> Optimizer:
-    def step(h: Floats, rate: Any, state: Any) -> tuple[Floats, Any]:
-        turned = gain @ h.reshape(-1, len(gain), h.shape[1])
-        return optimizer.step(turned.reshape(h.shape), rate, state)
-
-    return Optimizer(optimizer.init, step)
-
-
-def learning_loop(training: Training, model: Model, runs: Ints) -> Iterator[Floats]:
+def learning_loop(training: Training, model: Model, runs: Ints) -> Descent:
     """The weights of these runs at t = 0, 1, 2, …"""
-    size, inputs = len(model.names), model.inputs
-    gradient, optimizer = model.gradient, training.make_optimizer()
-    if training.gain == "macqueen" and isinstance(model, KMeans):
-        counter = MacQueen(model, training.examples_per_step(model.examples), len(runs))
-        gradient, optimizer = counter.gradient, counter.optimizer
-    if training.gain == "matrix" and isinstance(model, Linear):
-        optimizer = _with_matrix(optimizer, np.linalg.pinv(model.moments(), 1e-12, hermitian=True))
-    drawn, most = batches(training, model, runs), max(_AT_ONCE // size, 1)
-
-    def estimate(w: Floats) -> Floats:
-        batch = next(drawn)
-        count = batch.shape[1]
-        if count <= most:
-            h = gradient(w, batch[:inputs], batch[inputs:])
-        else:
-            h = np.zeros_like(w)
-            for part in np.split(batch, range(most, count, most), axis=1):
-                h += part.shape[1] / count * gradient(w, part[:inputs], part[inputs:])
-        return h + training.decay * w if training.decay else h
+    size, problem = len(model.names), LearningProblem(training, model, runs)
 
     def amplitudes(t: Floats) -> Floats:
         if not (training.layered and isinstance(model, Network)):
@@ -139,7 +112,13 @@ def learning_loop(training: Training, model: Model, runs: Ints) -> Iterator[Floa
 
     start = model.start(Stream(training.seed, Purpose.START, runs))
     noises = injected_noise(amplitudes, normals(training.seed, runs, size))
-    return descend(start, estimate, optimizer, training.rates().tolist(), noises)
+    descent = training.descent(start, problem, training.rates().tolist(), noises)
+    if training.gain == "macqueen" and isinstance(model, KMeans):
+        descent.step = functools.partial(macqueen, model=model, problem=problem)
+    if training.gain == "matrix" and isinstance(model, Linear):
+        gain = np.linalg.pinv(model.moments(), 1e-12, hermitian=True)
+        descent.step = functools.partial(with_gain, step=descent.step, gain=gain)
+    return descent
 
 
 def _averaging(
@@ -148,7 +127,7 @@ def _averaging(
     """The mean of `measure(w, inputs, labels)`, for weights (…, weight, run), as (…, run)."""
     flat = np.moveaxis(w, -2, 0).reshape(w.shape[-2], -1)
     wide = min(flat.shape[1], 256)
-    deep = max(_AT_ONCE // 4 // (len(flat) * wide), 16)
+    deep = max(AT_ONCE // 4 // (len(flat) * wide), 16)
     sums = np.zeros(flat.shape[1])
     for first in range(0, len(sums), wide):
         part = np.ascontiguousarray(flat[:, first : first + wide])
@@ -191,9 +170,9 @@ def _blown_up(
 
 def run_groups(training: Training, model: Model) -> list[Ints]:
     """The runs that go through the loop together."""
-    most = _AT_ONCE // (len(model.names) * training.examples_per_step(model.examples))
+    most = AT_ONCE // (len(model.names) * training.examples_per_step(model.examples))
     if training.sampling == "epochs":  # Each run holds a shuffle of the whole set.
-        most = min(most, 16 * _AT_ONCE // (model.examples.rows * training.copies))
+        most = min(most, 16 * AT_ONCE // (model.examples.rows * training.copies))
     width = int(np.clip(most, 1, 1024))
     return np.split(np.arange(training.runs), range(width, training.runs, width))
 

@@ -67,6 +67,8 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
     #: What the keys start with in a link: "" for the experiment, "page." or "show." for the rest.
     prefix: ClassVar[str] = ""
+    #: Fields that a link leaves out while they have their defaults, which so must never change.
+    quiet: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, /, **values: Any) -> None:
         try:
@@ -132,13 +134,18 @@ class Settings(BaseModel):
         """A copy after a user has typed `texts` into the controls of those link keys."""
         return self.from_pairs(self.pairs() | dict(texts)) if texts else self
 
+    def spoken_pairs(self) -> dict[str, str]:
+        """Those that a link holds."""
+        silent = [name for name in self.quiet if getattr(self, name) == self.knobs()[name].default]
+        return {name: text for name, text in self._pairs.items() if name not in silent}
+
     def link(self) -> str:
         """The query string that holds these settings whole."""
         return self._link
 
     @functools.cached_property
     def _link(self) -> str:
-        return links.write(links.prefixed(self.pairs(), self.prefix))
+        return links.write(links.prefixed(self.spoken_pairs(), self.prefix))
 
     @classmethod
     def from_link(cls, link: str) -> Self:

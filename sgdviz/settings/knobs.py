@@ -32,6 +32,8 @@ class Choice:
     default: str
     options: Mapping[str, str] = field(default_factory=dict)
     help: str = ""
+    #: In a long menu, the heading that each name stands under.
+    groups: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def expects(self) -> str:

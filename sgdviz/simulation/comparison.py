@@ -8,7 +8,7 @@ from typing import Self
 from sgdviz.common.errors import InputError
 from sgdviz.engine.rule import OWN_KNOBS
 from sgdviz.settings import links
-from sgdviz.settings.knobs import Choice
+from sgdviz.settings.knobs import Choice, Switch
 from sgdviz.simulation.editing import edited
 from sgdviz.simulation.experiment import PARAMETER, Experiment
 
@@ -84,7 +84,7 @@ class Comparison:
         return {
             prefix_of(index) + key: text
             for index, variant in enumerate(self.variants)
-            for key, text in variant.pairs().items()
+            for key, text in (variant.pairs() if index else variant.spoken_pairs()).items()
             if not index or key in varied or ("cost" in varied and key.startswith(PARAMETER))
         }
 
@@ -101,6 +101,8 @@ class Comparison:
 
         def part(variant: Experiment, key: str) -> str:
             knob, text = variant.knob(key), variant.text(key)
+            if isinstance(knob, Switch):
+                return "averaged" if text == "1" else "not averaged"
             if isinstance(knob, Choice):
                 return knob.options[text]
             symbol = knob.label.split()[-1]

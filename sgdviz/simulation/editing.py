@@ -10,7 +10,7 @@ from sgdviz.landscapes.catalogue import CATALOGUE
 from sgdviz.simulation.experiment import Experiment
 
 #: What counts as large for these depends on the landscape, so one from the catalogue sets them.
-_SCALED = ("view", "start", "rate", "beta", "alpha", "steps", "floor")
+_SCALED = ("view", "start", "rate", "beta", "alpha", "steps", "floor", "clip")
 
 
 def _are_alike(one: str, other: str) -> bool:
@@ -69,6 +69,8 @@ def with_cost(old: Experiment, text: str, earlier: Iterable[Experiment] = ()) ->
             kept = {name: value for name, value in kept.items() if name not in ("view", "start")}
         if old.lasts_the_run:
             kept.pop("period", None)
+        if "rate" not in kept and kept.get("optimizer", fresh.optimizer) != fresh.optimizer:
+            kept["rate"] = fresh.edited({"optimizer": old.optimizer}).rate
     kept["cost"] = fresh.cost
     with contextlib.suppress(InputError):  # The new cost may be undefined at the old start.
         return Experiment(**kept)

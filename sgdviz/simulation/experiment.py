@@ -20,6 +20,7 @@ from sgdviz.formulas.tokens import plain_name
 from sgdviz.landscapes.catalogue import CATALOGUE, Entry
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.landscapes.survey import survey
+from sgdviz.landscapes.view import View
 from sgdviz.settings import links
 from sgdviz.settings.base import Commas, Frozen, setting
 from sgdviz.settings.knobs import Choice, Knob, Number, Text
@@ -150,6 +151,7 @@ class Experiment(Rule):
         return given
 
     def check(self) -> None:
+        super().check()
         names = self.formula.variables
         of = f"for a cost in {' and '.join(names)}"
         if len(self.view) != 2 * self.dimensions:
@@ -220,6 +222,15 @@ class Experiment(Rule):
     def is_random(self) -> bool:
         """Whether runs can differ from each other."""
         return self.start == "random" or self.beta > 0 or self.is_sampled
+
+    def usual_rates(self) -> dict[str, float]:
+        defaults, width = self.entry.defaults, min(np.diff(self.view)[::2].tolist())
+        if "rate" in defaults and "optimizer" not in defaults:
+            return {"slope": defaults["rate"], "width": width, "one": 1.0}
+        # Half the stability limit, for the curvature of all but the steepest tenth of the view.
+        points = View(self.view).grid(33).reshape(self.dimensions, -1)
+        bends = np.nan_to_num(np.abs(self.function.quadratic(points)[2]).max(axis=(0, 1)))
+        return {"slope": 1 / max(float(np.quantile(bends, 0.9)), 10), "width": width, "one": 1.0}
 
     @property
     def work(self) -> float:

@@ -142,6 +142,8 @@ def _why_diverged(experiment: Experiment) -> str:
 def _why_moving(result: Result) -> str:
     experiment, landscape = result.experiment, result.landscape
     minimum = int((result.at_minima - result.settled_counts[: len(landscape.depths)]).argmax())
+    if experiment.average:
+        return "An average moves ever more slowly, and forgets its first steps only as 1/t."
     rates, tail = experiment.rates(), experiment.rate_tail
     # A rate that restarts will be high again, however low the last step's was.
     rate = max(float(rates[-1]), tail.scale if tail.swings else 0)
@@ -165,7 +167,11 @@ def _why_moving(result: Result) -> str:
 
 def _why_not_home(result: Result) -> str:
     """The reason for the largest mishap, or nothing if there was none to speak of."""
-    runs = result.experiment.runs
+    runs, method = result.experiment.runs, result.experiment.method
+    if (hindered := (result.hindered & ~result.settled).mean()) > 0.1:
+        return f"For {percent(hindered)} of runs {method.hindrance} at the last step."
+    if result.experiment.optimizer == "newton" and result.count("other") > runs / 50:
+        return "Newton's method seeks any level point, so saddles and maxima draw it too."
     if result.count("other") > runs / 2:
         return "They are on a saddle, a maximum, a plateau, or a slope that leads out of the view."
     if _moving(result) > runs / 50:

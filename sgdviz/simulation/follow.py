@@ -1,13 +1,12 @@
 """One run, with each step split into what the slope, the noise and the optimiser made of it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.jobs import Job, remembered
-from sgdviz.engine.optimizers import Optimizer
 from sgdviz.engine.recording import Recorder, record, spaced_steps
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.runs import loop, without_diverged
@@ -24,7 +23,7 @@ class Followed:
     positions: Floats
     #: −ε·∇C.
     gradient_part: Floats
-    #: −ε times the estimate's error: injected noise, and the choice of examples.
+    #: −ε times the estimate's error: injected noise, the choice of examples and any clipping.
     noise_part: Floats
     #: The rest, such as momentum's or Adam's scaling; None for plain SGD, which adds nothing.
     optimizer_part: Floats | None
@@ -32,24 +31,25 @@ class Followed:
 
 @remembered
 def following(experiment: Experiment, run: int) -> Job[Followed]:
-    optimizer = experiment.make_optimizer()
     steps = spaced_steps(experiment.steps, MOST_STEPS + 1)
     rows = {step: row for row, step in enumerate(steps.tolist())}
     parts = np.zeros((3, len(steps), experiment.dimensions))
+    # The parts are of the steps themselves, so it is the iterates that are followed.
+    descent = loop(experiment.replace(average=False), np.array([run]))
 
-    def step(h: Floats, rate: Any, watched: tuple[Floats, int, Any]) -> tuple[Floats, Any]:
-        w, t, state = watched
-        change, next_state = optimizer.step(h, rate, state)
-        if t in rows:
-            slope = experiment.function.gradient(w)
-            moves = np.stack([-rate * slope, rate * (slope - h), rate * h - change])
-            parts[:, rows[t]] = moves[..., 0]
-        return change, (w, t + 1, next_state)
+    def splitting() -> Iterator[Floats]:
+        before, now = descent.w.copy(), descent.now
+        for w in descent:
+            if now.t in rows:
+                slope, estimate = experiment.function.gradient(before), now.gradient
+                by_slope, by_noise = -now.rate * slope, now.rate * (slope - estimate)
+                moves = [by_slope, by_noise, w - before - by_slope - by_noise]
+                parts[:, rows[now.t]] = np.stack(moves)[..., 0]
+            before = w.copy()
+            yield w
 
-    # The loop updates w in place, so the state can carry it along.
-    watching = Optimizer(lambda w: (w, 0, optimizer.init(w)), step)
     recorder = Recorder(steps)
-    yield from record(loop(experiment, np.array([run]), watching), experiment.steps, [recorder])
+    yield from record(splitting(), experiment.steps, [recorder])
     positions = without_diverged(recorder.positions, experiment.landscape.view)[..., 0]
-    rest = None if experiment.is_plain_sgd else parts[2]
+    rest = None if experiment.replace(average=False, clip=0).is_plain_sgd else parts[2]
     return Followed(run, steps, positions, parts[0], parts[1], rest)

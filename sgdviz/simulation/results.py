@@ -18,6 +18,7 @@ from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation import outcomes
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.runs import chunks, loop, replay
+from sgdviz.simulation.speed import timing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +33,8 @@ class Result:
     outcome: Ints
     #: Whether each run is at rest in its minimum.
     settled: Flags
+    #: Whether the optimiser could not take its proper step for each run, at the last step.
+    hindered: Flags
 
     @property
     def landscape(self) -> Landscape:
@@ -86,6 +89,17 @@ class Result:
         defined = np.isfinite(experiment.function.value(path[:, :, 0].T))
         return np.where(defined[:, None], path[:, :, 0], np.nan)
 
+    @functools.cached_property
+    def curves(self) -> "pd.DataFrame":
+        """C − C* against the step and the evaluations: its mean, median, and 10–90% band."""
+        return frame(finish(timing(self.experiment)).columns)
+
+    def steps_to(self, tolerance: float) -> Floats:
+        """For each run, the step from which C − C* stays at or below `tolerance`; NaN if none."""
+        if not tolerance >= 0:
+            raise InputError("tolerance", f"tolerance must be 0 or more, not {tolerance}.")
+        return finish(timing(self.experiment, tolerance)).steps_to
+
     def __repr__(self) -> str:
         return f"<Result of {self.experiment.runs:,} runs: {self.success:.1%} in a global basin>"
 
@@ -100,18 +114,20 @@ def simulating(
     landscape, steps, total = experiment.landscape, experiment.steps, experiment.runs
     final = np.empty((total, experiment.dimensions))
     outcome = np.empty(total, np.int16)
-    settled = np.empty(total, bool)
+    settled, hindered = np.empty((2, total), bool)
     for runs in chunks(experiment):
         last = Recorder(outcomes.final_steps(steps))
+        descent = loop(experiment, runs)
         with watch(runs) as recorders:
-            running = record(loop(experiment, runs), steps, [last, *recorders])
+            running = record(descent, steps, [last, *recorders])
             yield from portion(running, runs[0] / total, (runs[-1] + 1) / total)
         final[runs] = last.positions[-1].T
         outcome[runs] = ended = outcomes.classify(landscape, last.positions[-1])
         settled[runs] = outcomes.have_settled(landscape, last.positions, ended)
+        hindered[runs] = descent.now.hindered
         yield (runs[-1] + 1) / total
     final[outcome == outcomes.miss(landscape, "diverged")] = np.nan
-    return Result(experiment, final, outcome, settled)
+    return Result(experiment, final, outcome, settled, hindered)
 
 
 def simulate(experiment: Experiment) -> Result:

@@ -7,9 +7,9 @@ import numpy as np
 
 from sgdviz.common.arrays import Floats, Ints, aligned
 from sgdviz.common.jobs import Job
-from sgdviz.engine.loop import Estimate, descend
+from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import MOST_KEPT, injected_noise, kept_normals, normals
-from sgdviz.engine.optimizers import Optimizer
+from sgdviz.engine.problem import Problem
 from sgdviz.engine.randomness import TILE, Purpose, Stream
 from sgdviz.engine.recording import Recorder, record
 from sgdviz.landscapes.view import View
@@ -52,34 +52,45 @@ def _example_weights(experiment: Experiment, runs: Ints) -> Iterator[Floats]:
         yield from counts.reshape(steps, examples, width) / batch
 
 
-def gradient_estimate(experiment: Experiment, runs: Ints, cells: tuple[int, ...] = ()) -> Estimate:
-    """H for positions of shape (dimension, *cells, run). The cells share their runs' examples."""
-    sampled, size = experiment.is_sampled, experiment.dimensions
-    program = experiment.function.gradient_program(PRECISIONS[experiment.precision], sampled)
-    inputs, compute = program.bind((*cells, len(runs)))
-    positions, shares = inputs[:size], np.moveaxis(inputs[size:], 0, -2)
-    weights = _example_weights(experiment, runs)
+class LandscapeProblem(Problem):
+    """For positions of shape (dimension, *cells, run). The cells share their runs' examples."""
 
-    def estimate(w: Floats) -> Floats:
-        positions[...] = w
-        if sampled:
-            shares[...] = next(weights)
-        return compute()
+    def __init__(self, experiment: Experiment, runs: Ints, cells: tuple[int, ...] = ()) -> None:
+        self._cost, self._is_sampled = experiment.function, experiment.is_sampled
+        self.examples = self._cost.examples
+        self.batch = experiment.batch if self._is_sampled else self.examples
+        program = self._cost.gradient_program(PRECISIONS[experiment.precision], self._is_sampled)
+        inputs, self._compute = program.bind((*cells, len(runs)))
+        self._positions = inputs[: experiment.dimensions]
+        self._shares = np.moveaxis(inputs[experiment.dimensions :], 0, -2)
+        self._weights = _example_weights(experiment, runs)
 
-    return estimate
+    def draw(self) -> None:
+        if self._is_sampled:
+            self._shares[...] = next(self._weights)
+
+    def estimate(self, w: Floats) -> Floats:
+        self._positions[...] = w
+        return self._compute()
+
+    def cost(self, w: Floats) -> Floats:
+        return self._cost.value(w)
+
+    def gradient(self, w: Floats) -> Floats:
+        return self._cost.gradient(w)
+
+    def hessian(self, w: Floats) -> Floats:
+        return self._cost.quadratic(w)[2]
 
 
-def loop(
-    experiment: Experiment, runs: Ints, optimizer: Optimizer | None = None
-) -> Iterator[Floats]:
+def loop(experiment: Experiment, runs: Ints) -> Descent:
     """The positions of the given runs at t = 0, 1, …, steps."""
     stream = (experiment.seed, runs, experiment.dimensions)
     fits = experiment.runs * experiment.dimensions * experiment.steps <= MOST_KEPT
     draws = kept_normals(*stream, experiment.steps) if fits else normals(*stream)
-    return descend(
+    return experiment.descent(
         starts(experiment, runs),
-        gradient_estimate(experiment, runs),
-        optimizer or experiment.make_optimizer(),
+        LandscapeProblem(experiment, runs),
         # NumPy multiplies by the 0-d arrays that this yields faster than by numbers.
         np.nditer(experiment.rates().astype(PRECISIONS[experiment.precision])),
         injected_noise(experiment.amplitudes, draws),

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from sgdviz.common.arrays import Floats, Ints, aligned
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import Job, finish, portion
-from sgdviz.engine.loop import descend
+from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import injected_noise, normals
 from sgdviz.engine.recording import Recorder, record
 from sgdviz.engine.schedules import SCHEDULES
@@ -20,7 +20,7 @@ from sgdviz.landscapes.landscape import Landscape
 from sgdviz.settings.knobs import Number
 from sgdviz.simulation import outcomes
 from sgdviz.simulation.experiment import PARAMETER, Experiment
-from sgdviz.simulation.runs import PRECISIONS, chunks, gradient_estimate, starts
+from sgdviz.simulation.runs import PRECISIONS, LandscapeProblem, chunks, starts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -79,7 +79,7 @@ def _by_cell(
     return lambda t: np.stack([schedule(cell, t) for cell in distinct], axis=1)[:, None, :, None]
 
 
-def _loop(cells: Sequence[Experiment], runs: Ints) -> Iterator[Floats]:
+def _loop(cells: Sequence[Experiment], runs: Ints) -> Descent:
     """Positions as (dimension, cell, run): for each cell, the very numbers of `runs.loop`."""
     first = cells[0]
     dtype, rate = PRECISIONS[first.precision], _by_cell(cells, Experiment.rates, _RATE_KEYS)
@@ -89,10 +89,9 @@ def _loop(cells: Sequence[Experiment], runs: Ints) -> Iterator[Floats]:
     )
     amplitude = _by_cell(cells, Experiment.amplitudes, _NOISE_KEYS)
     w = aligned((first.dimensions, len(cells), len(runs)))
-    return descend(
+    return first.descent(
         np.stack([starts(cell, runs) for cell in cells], axis=1, out=w),
-        gradient_estimate(first, runs, (len(cells),)),
-        first.make_optimizer(),
+        LandscapeProblem(first, runs, (len(cells),)),
         rates,
         injected_noise(amplitude, normals(first.seed, runs, first.dimensions)),
     )

@@ -9,15 +9,15 @@ from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, portion, remembered
 from sgdviz.common.wording import number
-from sgdviz.engine.loop import descend
+from sgdviz.engine.first_order import sgd
+from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import amplitude_for, injected_noise, normals
-from sgdviz.engine.optimizers import sgd
 from sgdviz.engine.recording import Recorder, record, spaced_steps
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation import outcomes
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.history import FRAMES, PARTICLES
-from sgdviz.simulation.runs import chunks, gradient_estimate
+from sgdviz.simulation.runs import LandscapeProblem, chunks
 
 #: ΔC/T for each temperature. Run k is held at number k mod 6 of them.
 RATIOS = np.linspace(1.5, 5, 6)
@@ -130,9 +130,9 @@ def _escaping(
         normals(experiment.seed, runs, landscape.dimensions),
     )
     w = np.repeat(landscape.minima[:, [well.minimum]], len(runs), axis=1)
-    estimate = gradient_estimate(experiment.replace(sampling="total"), runs)
+    problem = LandscapeProblem(experiment.replace(sampling="total"), runs)
     rates, arrivals = np.full(experiment.steps, experiment.rate), _arrivals(landscape, well)
-    for t, points in enumerate(descend(w, estimate, sgd(), rates, noises)):
+    for t, points in enumerate(Descent(w, problem, sgd, rates, noises)):
         if t % _LOOK_EVERY == 0 or t == experiment.steps:
             waiting = np.flatnonzero(times[runs] > t)
             here = points[:, waiting]

@@ -66,8 +66,8 @@ def _obstacle(experiment: Experiment) -> InputError | None:
     if not experiment.is_plain_sgd:
         return InputError(
             "optimizer",
-            "There is no prediction for an optimiser that remembers earlier steps; "
-            "set the optimiser to plain SGD.",
+            f"There is no prediction for {experiment.method_name}, as it is worked out for steps "
+            "of −ε·H alone; set the optimiser to plain SGD.",
         )
     if experiment.is_sampled:
         return InputError(

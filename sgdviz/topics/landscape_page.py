@@ -27,6 +27,8 @@ _FOLDED = (
     ("start", "view"),
     ("steps", "runs"),
     ("seed", "warmup"),
+    ("clip",),
+    ("average",),
     ("noise",),
     ("sampling",),
     ("precision",),

@@ -1,14 +1,15 @@
 import itertools
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from sgdviz import Experiment, simulate
-from sgdviz.engine.loop import descend
+from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import injected_noise
 from sgdviz.engine.noise import normals as stream
-from sgdviz.engine.optimizers import sgd
+from sgdviz.engine.first_order import sgd
 from sgdviz.engine.randomness import _normals_over_root_two
 
 
@@ -62,5 +63,6 @@ def test_kept_noise_is_the_noise_that_was_first_drawn():
 
 def test_the_loop_takes_many_weights_with_a_rate_for_each():
     rates = np.linspace(0.1, 0.9, 50)[:, None]
-    *_, w = descend(np.ones((50, 3)), np.copy, sgd(), [rates] * 4, itertools.repeat(None))
+    bowl = SimpleNamespace(draw=lambda: None, estimate=np.copy)
+    *_, w = Descent(np.ones((50, 3)), bowl, sgd, [rates] * 4, itertools.repeat(None))
     np.testing.assert_allclose(w, np.tile((1 - rates) ** 4, 3))

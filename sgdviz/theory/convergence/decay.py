@@ -10,13 +10,12 @@ import numpy as np
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.intervals import Z95
 from sgdviz.common.jobs import Job, portion, remembered
-from sgdviz.engine.loop import descend
 from sgdviz.engine.recording import Recorder, record
 from sgdviz.settings.base import Settings, setting
 from sgdviz.settings.knobs import Choice
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.results import Result, simulating
-from sgdviz.simulation.runs import DIVERGED_BEYOND, without_diverged
+from sgdviz.simulation.runs import DIVERGED_BEYOND, LandscapeProblem, without_diverged
 from sgdviz.theory.convergence.quadratic import Law, as_bowl, late_law, second_moments
 from sgdviz.theory.convergence.uniqueness import lone_minimum
 
@@ -116,8 +115,8 @@ def point_of_no_return(experiment: Experiment, side: int) -> Job[float]:
     for attempt in range(3):
         tried, last = np.linspace(lost, safe, 257), Recorder(np.array([len(rates)]))
         quiet = [None] * len(rates)
-        optimizer = experiment.make_optimizer()
-        loop = descend(tried[None].copy(), landscape.cost.gradient, optimizer, rates, quiet)
+        problem = LandscapeProblem(experiment.replace(sampling="total"), np.arange(len(tried)))
+        loop = experiment.descent(tried[None].copy(), problem, rates, quiet)
         yield from record(loop, len(rates), [last])
         first_safe = int(landscape.view.contains(last.positions[0], DIVERGED_BEYOND).argmax())
         if not first_safe or (not attempt and first_safe == len(tried) - 1):

@@ -9,7 +9,6 @@ import numpy as np
 from sgdviz.common.arrays import Floats
 from sgdviz.common.jobs import Job, remembered
 from sgdviz.common.wording import number, point
-from sgdviz.engine.optimizers import OPTIMIZERS
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.theory.convergence.probes import Field, Probes, Witness
@@ -42,25 +41,31 @@ def _rule_checks(experiment: Experiment) -> list[Check]:
     def exact(name: str, statement: str, holds: bool, why: str) -> Check:
         return Check(name, statement, _BOTH, "holds" if holds else "fails", why)
 
+    def of_the_rate(name: str, statement: str, holds: bool, why: str) -> Check:
+        if experiment.rate_tail.is_exact:
+            return exact(name, statement, holds, why)
+        why = f"{why} That is read off the formula's values out to t = 10¹⁵."
+        return Check(name, statement, _BOTH, "seems" if holds else "fails", why)
+
     tail, plain = experiment.rate_tail, experiment.is_plain_sgd
     ending = squares = "The rate does not fall to zero."
     if not (experiment.rate or tail.scale):
         ending = squares = "The rate is 0."
     elif tail.swings:
-        ending = squares = "Each restart raises the rate again."
+        ending = squares = "The rate keeps rising again."
     elif not tail.scale:
         ending = "The rate dies so fast that all the steps add up to a finite length."
         squares = "The rate dies faster than any power of t."
     elif tail.power:
         falls = f"The rate falls as 1/tᵖ with p = {tail.power:.12g}, and this needs "
         ending, squares = falls + "p ≤ 1.", falls + "p > ½."
-    rule = f"The theorems say nothing of {OPTIMIZERS[experiment.optimizer].label}."
+    rule = f"The theorems say nothing of {experiment.method_name}."
     draws = "Examples are drawn evenly, and added" if experiment.is_sampled else "Added"
     return [
         exact("plain", "Plain SGD", plain, "Each step is −εH." if plain else rule),
         exact("unbiased", "E H = ∇C", True, f"{draws} noise has mean zero."),
-        exact("far_enough", "Σε = ∞", tail.sum_is_infinite, ending),
-        exact("quiet_enough", "Σε² < ∞", tail.squares_sum_is_finite, squares),
+        of_the_rate("far_enough", "Σε = ∞", tail.sum_is_infinite, ending),
+        of_the_rate("quiet_enough", "Σε² < ∞", tail.squares_sum_is_finite, squares),
     ]
 
 

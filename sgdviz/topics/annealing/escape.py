@@ -25,7 +25,7 @@ from sgdviz.theory.escape import RATIOS, Escapes, timing_escapes
 from sgdviz.topics.annealing import panels
 
 _NOISE_KEYS = ("beta", "alpha", "noise", "sampling", "batch")
-IGNORES = (*_NOISE_KEYS, "optimizer", "schedule", "warmup", *OWN_KNOBS)
+IGNORES = (*_NOISE_KEYS, "optimizer", "schedule", "warmup", "average", "clip", *OWN_KNOBS)
 _HOT_TO_COLD = [COLOURS[index] for index in (5, 1, 7, 2, 4, 0)]
 _LAWS = {
     1: r"\tau = 2\pi\,e^{\Delta C/T} / (\varepsilon\sqrt{C''_{\min}\,|C''_{\max}|})",

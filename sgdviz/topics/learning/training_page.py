@@ -32,7 +32,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 #: Rows of link keys for "More settings".
-FOLDED = [("steps", "runs"), ("seed", "sample"), ("dimensions", "spread"), ("warmup",), ("task",)]
+FOLDED = [
+    ("steps", "runs"),
+    ("seed", "sample"),
+    ("dimensions", "spread"),
+    ("warmup", "clip"),
+    ("average",),
+    ("task",),
+]
 _TOO_MUCH = "examples and weights count too, so lower the runs, steps or batch"
 _LABEL_KEYS = ("label", "positive", "task")
 _KEPT_PRIVATE = "Your browser holds it, and no other visitor can see it."

@@ -208,8 +208,15 @@ export const CONTROLS = {
     if (first.is_open) return optionList(app, first, "radio");
     const menu = make("select");
     menu.onchange = () => app.edit({ key: first.key, text: menu.value });
-    const fill = whenChanged((/** @type {string[][]} */ options) =>
-      menu.replaceChildren(...options.map(([text, label]) => new Option(label, text))));
+    const fill = whenChanged((/** @type {string[][]} */ options) => {
+      menu.replaceChildren();
+      for (const [text, label] of options) {
+        const heading = first.groups?.[text], last = menu.lastElementChild;
+        const isBegun = last instanceof HTMLOptGroupElement && last.label === heading;
+        const group = isBegun ? last : heading && menu.appendChild(make("optgroup", { label: heading }));
+        (group || menu).append(new Option(label, text));
+      }
+    });
     return labelled(app, "menu", menu, (block) => { fill(block.options); menu.value = block.text; });
   },
 

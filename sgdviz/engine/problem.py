@@ -1,0 +1,105 @@
+"""The one contract between the loop and an optimiser:  step(w, now) gives the next w.
+
+Positions hold every run at once, as (weight, run) or (weight, cell, run).
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sgdviz.common.arrays import Flags, Floats, Ints
+
+
+class Problem(ABC):
+    """A cost that is the mean of so many `examples`, of which a step sees `batch`."""
+
+    examples: int
+    batch: int
+
+    @abstractmethod
+    def draw(self) -> None:
+        """Pick the examples of the next step."""
+
+    @abstractmethod
+    def estimate(self, w: Floats) -> Floats:
+        """H: the gradient of the drawn examples. The next call may overwrite it."""
+
+    @abstractmethod
+    def cost(self, w: Floats) -> Floats: ...
+
+    @abstractmethod
+    def gradient(self, w: Floats) -> Floats: ...
+
+    def hessian(self, w: Floats) -> Floats:
+        """As (weight, weight, …). Only a landscape has one."""
+        raise NotImplementedError
+
+
+def lengths(vectors: Floats) -> Floats:
+    return np.asarray(np.sqrt((vectors * vectors).sum(axis=0)))
+
+
+class Now:
+    """What an optimiser sees at one step. Whatever more it asks for is counted as work."""
+
+    #: The estimate H at w, with its noise.
+    gradient: Floats
+    #: ε(t). It broadcasts against w, so it may differ by run.
+    rate: Any
+
+    def __init__(self, problem: Problem, shape: tuple[int, ...], clip: float) -> None:
+        self.t = -1
+        #: The optimiser's own memory, which is empty at the first step.
+        self.state: dict[str, Any] = {}
+        #: The runs for which the optimiser could not take its proper step this time.
+        self.hindered: Flags | bool = False
+        self._problem, self._clip = problem, clip
+        self._noise: Floats | None = None
+        self._asked = np.zeros(shape[1:])
+
+    def advance(self, w: Floats, rate: Any, noise: Floats | None) -> None:
+        """For the loop: go on to the next step."""
+        self.t += 1
+        self.rate, self._noise = rate, noise
+        self._problem.draw()
+        self.gradient = self._estimate(w, noise)
+
+    def _estimate(self, w: Floats, noise: Floats | None) -> Floats:
+        h = self._problem.estimate(w)
+        if noise is not None:
+            h += noise
+        if self._clip:  # The 1e-6 is PyTorch's.
+            h *= np.minimum(self._clip / (lengths(h) + 1e-6), 1)
+        return h
+
+    @property
+    def evaluations(self) -> Floats:
+        """For each run so far: the costs and the gradients of single examples."""
+        return self._asked + (self.t + 1) * self._problem.batch
+
+    def estimate_at(self, w: Floats, with_noise: bool = True) -> Floats:
+        """H somewhere else, on this step's examples."""
+        self._asked += self._problem.batch
+        self.gradient = self.gradient.copy()
+        return self._estimate(w, self._noise if with_noise else None)
+
+    def cost(self, w: Floats, runs: Ints | slice = slice(None)) -> Floats:
+        """The exact cost. If `w` holds only some of the runs, `runs` says which."""
+        self._asked.reshape(-1)[runs] += self._problem.examples
+        return self._problem.cost(w)
+
+    def gradient_at(self, w: Floats) -> Floats:
+        """The exact gradient."""
+        self._asked += self._problem.examples
+        return self._problem.gradient(w)
+
+    def hessian(self, w: Floats) -> Floats:
+        """It counts as one gradient for each dimension."""
+        self._asked += self._problem.examples * len(w)
+        return self._problem.hessian(w)
+
+
+#: Gives the next w. It may change the one that it is given, and return that.
+Step = Callable[[Floats, Now], Floats]

@@ -1,0 +1,111 @@
+"""How fast runs close in: the excess cost C − C*, and the work until it stays small."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdviz.common.arrays import Columns, Floats, Ints
+from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import Job, portion, remembered
+from sgdviz.engine.loop import Descent
+from sgdviz.engine.recording import record, spaced_steps
+from sgdviz.landscapes.landscape import Landscape
+from sgdviz.simulation.experiment import Experiment
+from sgdviz.simulation.runs import chunks, loop
+
+TOLERANCE = 1e-6
+#: A curve has every step up to so many, and then ever fewer.
+_POINTS = 1001
+_QUANTILES = (0.1, 0.5, 0.9)
+
+
+def least_cost(landscape: Landscape) -> float:
+    """C*."""
+    if not landscape.is_global.any():
+        message = "The view holds no global minimum to measure the cost from; try another view."
+        raise InputError("view", message)
+    return float(landscape.depths[0])
+
+
+class Stopwatch:
+    """Looks at every step of a descent, for when each run's excess cost last was too high."""
+
+    def __init__(self, descent: Descent, landscape: Landscape, tolerance: float) -> None:
+        self._descent, self._landscape, self._tolerance = descent, landscape, tolerance
+        self._least = least_cost(landscape)
+        #: For each run: the step and the work from which it has stayed within the tolerance.
+        self.steps, self.evaluations = np.full((2, *descent.w.shape[1:]), np.nan)
+
+    def __iter__(self) -> Iterator[Floats]:
+        """The positions, as the descent gives them."""
+        was_within = np.zeros(self.steps.shape, bool)
+        for t, w in enumerate(self._descent):
+            #: C − C* at this step. It is infinite for a run that diverged or fell out of the view.
+            self.excess = self._landscape.cost.value(w) - self._least
+            self.excess[~(self.excess >= -self._landscape.tolerance(np.array(self._least)))] = (
+                np.inf
+            )
+            is_within = self.excess <= self._tolerance
+            if (changed := is_within != was_within).any():
+                self.steps[changed] = np.where(is_within[changed], t, np.nan)
+                work = self._descent.now.evaluations[changed]
+                self.evaluations[changed] = np.where(is_within[changed], work, np.nan)
+            was_within = is_within
+            yield w
+
+
+def median(values: Floats) -> Floats:
+    """Along the last axis, where NaN is "never". It is NaN unless half of the runs have a value."""
+    middle = np.sort(values, axis=-1)[..., (values.shape[-1] - 1) // 2]
+    return np.asarray(middle)
+
+
+@dataclass(frozen=True, eq=False)
+class Speed:
+    tolerance: float
+    #: The steps of the curves, and the mean work until each.
+    steps: Ints
+    evaluations: Floats
+    #: Of C − C*: over all runs, and as (10%, 50%, 90%) over the first several thousand.
+    mean: Floats
+    quantiles: Floats
+    #: For each run, from when it stays within the tolerance; NaN if it does not.
+    steps_to: Floats
+    evaluations_to: Floats
+
+    @property
+    def columns(self) -> Columns:
+        low, middle, high = self.quantiles
+        work = {"step": self.steps, "evaluations": self.evaluations}
+        return work | {"mean": self.mean, "median": middle, "low": low, "high": high}
+
+
+@remembered
+def timing(experiment: Experiment, tolerance: float = TOLERANCE) -> Job[Speed]:
+    total, steps = experiment.runs, spaced_steps(experiment.steps, _POINTS)
+    # Runs that cannot differ are computed once.
+    distinct = experiment if experiment.is_random else experiment.replace(runs=1)
+    rows = {step: row for row, step in enumerate(steps.tolist())}
+    sums, quantiles = np.zeros((2, len(steps))), np.empty((len(_QUANTILES), len(steps)))
+    arrivals = np.empty((2, distinct.runs))
+
+    def measuring(runs: Ints) -> Iterator[Floats]:
+        descent = loop(distinct, runs)
+        watch = Stopwatch(descent, experiment.landscape, tolerance)
+        ranks = np.rint(np.array(_QUANTILES) * (len(runs) - 1)).astype(int)
+        for t, w in enumerate(watch):
+            if t in rows:
+                excess = np.maximum(watch.excess, 0)
+                sums[:, rows[t]] += descent.now.evaluations.sum(), excess.sum()
+                if runs[0] == 0:
+                    quantiles[:, rows[t]] = np.sort(excess)[ranks]
+            yield w
+        arrivals[:, runs] = watch.steps, watch.evaluations
+
+    for runs in chunks(distinct):
+        job = record(measuring(runs), experiment.steps, [])
+        yield from portion(job, runs[0] / distinct.runs, (runs[-1] + 1) / distinct.runs)
+    evaluations, mean = sums / distinct.runs
+    steps_to, evaluations_to = np.repeat(arrivals, total // distinct.runs, axis=1)
+    return Speed(tolerance, steps, evaluations, mean, quantiles, steps_to, evaluations_to)
