@@ -107,8 +107,8 @@ def value_axis(title: str, values: ArrayLike) -> Axis:
 class StepAxis:
     """Steps along an axis. A long run is drawn against log(1 + t), which opens up its start."""
 
-    def __init__(self, steps: int, title: str = "step") -> None:
-        self._stretched = steps > 200
+    def __init__(self, steps: int, title: str = "step", longest_even: int = 200) -> None:
+        self._stretched = steps > longest_even
         self.axis = axis(title, (0, steps))
         if self._stretched:
             ticks = [0] + [10**power for power in range(1, int(math.log10(steps)) + 1)]

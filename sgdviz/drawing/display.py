@@ -1,15 +1,16 @@
 """How a page shows its experiment: the link's `show.` keys. None of them changes a result."""
 
 import math
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from sgdviz.common.errors import InputError
 from sgdviz.engine.rule import MAX_RUNS
-from sgdviz.settings.base import Settings, setting
+from sgdviz.settings.base import Commas, setting
 from sgdviz.settings.knobs import Number, Switch, Text
+from sgdviz.simulation.speed import SpeedOptions
 
 
-class Show(Settings):
+class Show(SpeedOptions):
     prefix: ClassVar[str] = "show."
 
     basins: bool = setting(Switch("Basins", help="Colours each point by where it drains."))
@@ -18,6 +19,12 @@ class Show(Settings):
     surface: bool = setting(Switch("3-D", help="Drag to turn the surface."))
     predict: bool = setting(
         Switch("Prediction", help="The shares that the mathematics gives, with no sampling.")
+    )
+    curvature: bool = setting(
+        Switch("Curvature", help="The Hessian along a run, or wherever you click; and sharpness.")
+    )
+    lens: Literal[""] | Annotated[tuple[float, ...], Commas] = setting(
+        Text("Lens at", "", "a point such as 1, 0.5")
     )
     focus: str = setting(Text("Only runs that ended in", ""))
     follow: int = setting(

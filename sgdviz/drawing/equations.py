@@ -38,6 +38,8 @@ def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
         latex += rf",\quad \varepsilon_t = {rate}"
     if rule.average:
         latex += rf",\quad \text{{shown: the mean of all }} {weights} \text{{ so far}}"
+    if rule.optimizer != "sgd":
+        latex += rf",\quad \text{{({rule.method.source})}}"
     return latex.split(r",\quad ")
 
 

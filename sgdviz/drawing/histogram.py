@@ -7,7 +7,7 @@ import numpy as np
 
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.intervals import wilson
-from sgdviz.common.wording import interval, letter, number, percent
+from sgdviz.common.wording import interval, letter, listed, number, percent
 from sgdviz.drawing import axes
 from sgdviz.drawing.key import REST, ColourKey
 from sgdviz.drawing.layers import Bars, Curve, Layer
@@ -130,6 +130,19 @@ def group_cells(key: ColourKey) -> list[list[str]]:
     return rows
 
 
+def _curvatures(key: ColourKey) -> list[str]:
+    """The Hessian's eigenvalues at each group's minimum."""
+    minima = [group.minimum for group in key.groups if group.minimum is not None]
+    texts = {}
+    if minima:
+        found = key.landscape.eigenvalues(key.landscape.minima[:, minima])
+        # Along a flat valley the survey leaves rounding error in place of zero.
+        found[np.abs(found) < 1e-7 * np.abs(found).max(axis=1, keepdims=True)] = 0
+        for minimum, values in zip(minima, found, strict=True):
+            texts[minimum] = "a kink" if np.isnan(values).any() else listed(map(number, values))
+    return ["" if group.minimum is None else texts[group.minimum] for group in key.groups]
+
+
 def outcome_table(key: ColourKey, result: Result, prediction: Prediction | None = None) -> Table:
     runs = result.experiment.runs
     tallies = zip(key.gather(result.counts), key.gather(result.settled_counts), strict=True)
@@ -137,7 +150,9 @@ def outcome_table(key: ColourKey, result: Result, prediction: Prediction | None 
     for row, (count, settled) in zip(rows, tallies, strict=True):
         share = percent(count / runs, True)
         row += [f"{count:,}", f"{settled:,}", share, interval_text(count, runs)]
-    header = ["Outcome", "Where", "Cost", "Runs", "Settled", "Share", "95% interval"]
+    header = ["Outcome", "Where", "Cost", "Runs", "Settled", "Share", "95% interval", "Curvature"]
+    for row, text in zip(rows, _curvatures(key), strict=True):
+        row.append(text)
     if prediction:
         header.append("Predicted")
         for row, share in zip(rows, key.gather(prediction.shares[-1]), strict=True):

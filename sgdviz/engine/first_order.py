@@ -25,9 +25,9 @@ def _velocity(now: Now, momentum: float) -> Floats:
     return velocity
 
 
-def _unbiased(mean: Floats, memory: float, now: Now) -> Floats:
-    """A running mean, corrected for its start at zero."""
-    return mean / (1 - memory ** (now.t + 1))
+def _bias(memory: float, now: Now) -> float:
+    """A running mean starts at zero, so it is only this part of what it should be."""
+    return 1 - memory ** (now.t + 1)
 
 
 def _moments(now: Now, beta1: float, beta2: float) -> tuple[Floats, Floats]:
@@ -72,14 +72,18 @@ def adadelta(w: Floats, now: Now, smoothing: float) -> Floats:
     return w
 
 
-def _adam_step(w: Floats, now: Now, mean: Floats, squares: Floats, beta2: float) -> Floats:
-    w -= now.rate * mean / (np.sqrt(_unbiased(squares, beta2, now)) + 1e-8)
-    return w
+def _spread(squares: Floats, beta2: float, now: Now) -> Floats:
+    """What Adam divides by: the usual size of each weight's gradient."""
+    spread = squares / _bias(beta2, now)
+    np.sqrt(spread, out=spread)
+    spread += 1e-8
+    return spread
 
 
 def adam(w: Floats, now: Now, beta1: float, beta2: float) -> Floats:
     mean, squares = _moments(now, beta1, beta2)
-    return _adam_step(w, now, _unbiased(mean, beta1, now), squares, beta2)
+    w -= now.rate / _bias(beta1, now) * mean / _spread(squares, beta2, now)
+    return w
 
 
 def adamw(w: Floats, now: Now, beta1: float, beta2: float, weight_decay: float) -> Floats:
@@ -90,7 +94,8 @@ def adamw(w: Floats, now: Now, beta1: float, beta2: float, weight_decay: float) 
 def amsgrad(w: Floats, now: Now, beta1: float, beta2: float) -> Floats:
     mean, squares = _moments(now, beta1, beta2)
     largest = now.state["largest"] = np.maximum(now.state.get("largest", 0), squares)
-    return _adam_step(w, now, _unbiased(mean, beta1, now), largest, beta2)
+    w -= now.rate / _bias(beta1, now) * mean / _spread(largest, beta2, now)
+    return w
 
 
 def nadam(w: Floats, now: Now, beta1: float, beta2: float) -> Floats:
@@ -99,7 +104,9 @@ def nadam(w: Floats, now: Now, beta1: float, beta2: float) -> Floats:
     this, following = (beta1 * (1 - 0.5 * 0.96 ** (0.004 * (now.t + n))) for n in (1, 2))
     product = now.state["product"] = now.state.get("product", 1) * this
     ahead = following / (1 - product * following) * mean
-    return _adam_step(w, now, ahead + (1 - this) / (1 - product) * now.gradient, squares, beta2)
+    ahead += (1 - this) / (1 - product) * now.gradient
+    w -= now.rate * ahead / _spread(squares, beta2, now)
+    return w
 
 
 def radam(w: Floats, now: Now, beta1: float, beta2: float) -> Floats:
@@ -107,7 +114,7 @@ def radam(w: Floats, now: Now, beta1: float, beta2: float) -> Floats:
     count, longest = now.t + 1, 2 / (1 - beta2) - 1
     # How many steps the average of the squares stands for. With too few it is not trusted.
     span = longest - 2 * count * beta2**count / (1 - beta2**count)
-    move = _unbiased(mean, beta1, now)
+    move = mean / _bias(beta1, now)
     if span > 5:
         trust = (span - 4) * (span - 2) * longest / ((longest - 4) * (longest - 2) * span)
         move *= np.sqrt(trust * (1 - beta2**count)) / (np.sqrt(squares) + 1e-8)

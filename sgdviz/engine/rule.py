@@ -23,8 +23,8 @@ MAX_STEPS = 1_000_000
 
 #: The settings that only some optimisers or schedules have, as the first entry declares each.
 OWN_KNOBS: dict[str, Knob] = {}
-for _kind in (*OPTIMIZERS.values(), *SCHEDULES.values()):
-    OWN_KNOBS |= {name: knob for name, knob in _kind.knobs.items() if name not in OWN_KNOBS}
+for _knobs in [each.knobs for each in OPTIMIZERS.values()] + [s.knobs for s in SCHEDULES.values()]:
+    OWN_KNOBS |= {name: knob for name, knob in _knobs.items() if name not in OWN_KNOBS}
 
 
 def _type_of(knob: Knob) -> type:

@@ -1,5 +1,6 @@
 """Schedules: functions of the step t = 0, 1, 2, … for the rate ε(t) and the noise c(t)."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -72,7 +73,7 @@ def exponential_cooling(t: Floats, beta: float, alpha: float) -> Floats:
 
 def logarithmic_cooling(t: Floats, beta: float, alpha: float) -> Floats:
     """At a constant rate the temperature falls as 1/log t (Geman and Hwang)."""
-    return beta / np.sqrt(np.log(np.e + alpha * t))
+    return beta / np.sqrt(np.log(math.e + alpha * t))
 
 
 class Tail(NamedTuple):

@@ -77,6 +77,6 @@ def newton_step(hessian: Floats, gradient: Floats, damping: float = 0) -> Floats
 
 def newton(w: Floats, now: Now, damping: float) -> Floats:
     move = newton_step(now.hessian(w), now.gradient, damping)
-    now.hindered = np.isnan(move).any(axis=0)
+    now.hindered = np.asarray(np.isnan(move).any(axis=0))
     w -= now.rate * np.where(now.hindered, now.gradient, move)
     return w

@@ -8,7 +8,7 @@ from typing import Any
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
 from sgdviz.interface.blocks import Address, Block, Button, Download, Edit, Heading, Words, walk
-from sgdviz.interface.editing import Pages, arriving, change_of, page_named, what_followed
+from sgdviz.interface.editing import Pages, arriving, changing, page_named, what_followed
 from sgdviz.interface.host import Host, Request
 from sgdviz.interface.page import Change
 from sgdviz.interface.visit import OwnTable, Place, Surroundings, Visit
@@ -68,7 +68,7 @@ def _with_table(around: Surroundings, content: bytes | None) -> Job[Surroundings
     return replace(around, table=OwnTable(held.name, digest, rows, pasted))
 
 
-def _edited(pages: Pages, around: Surroundings, edit: Edit) -> tuple[Visit[Any], list[Block]]:
+def _edited(pages: Pages, around: Surroundings, edit: Edit) -> Job[tuple[Visit[Any], list[Block]]]:
     """The visit after an edit, and a notice of what followed from it."""
     if edit.key in ("page", "open"):  # These work from a damaged link too.
         if edit.key == "page":
@@ -78,7 +78,7 @@ def _edited(pages: Pages, around: Surroundings, edit: Edit) -> tuple[Visit[Any],
             change = Change(place.pairs, page=place.page)
         return page_named(pages, change.page).visit(change.pairs, around), []
     before = _unedited(pages, around)
-    change = change_of(pages[before.page], before, edit)
+    change = yield from changing(pages[before.page], before, edit)
     embedding = {key: text for key, text in before.pairs.items() if key.startswith("embed")}
     after = page_named(pages, change.page or before.page).visit(
         {**change.pairs, **embedding}, around
@@ -112,7 +112,7 @@ def _describing(
     try:
         around = yield from _with_table(around, content)
         if request.edit:
-            visit, notice = _edited(pages, around, request.edit)
+            visit, notice = yield from _edited(pages, around, request.edit)
     except InputError as error:
         refusal = str(error)
     try:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sgdviz.common.errors import InputError, quoted
+from sgdviz.common.jobs import Job
 from sgdviz.common.wording import listed
 from sgdviz.drawing.display import Show
 from sgdviz.interface.blocks import Edit
@@ -18,6 +19,8 @@ from sgdviz.simulation.experiment import Experiment
 Pages = Mapping[str, Page[Any]]
 #: Display keys that belong to one picture, and stay behind when the visitor leaves it.
 _LOCAL_KEYS = ("show.zoom", "show.play")
+#: Those that name a place in the view, and mean nothing in another.
+_OF_THE_VIEW = ("show.zoom", "show.lens")
 
 
 def page_named(pages: Pages, name: str) -> Page[Any]:
@@ -70,7 +73,7 @@ def _with_show(visit: Visit[Any], show: Show) -> Change:
     return Change(kept | links.read(show.link()))
 
 
-def change_of(page: Page[Any], visit: Visit[Any], edit: Edit) -> Change:
+def changing(page: Page[Any], visit: Visit[Any], edit: Edit) -> Job[Change]:
     if edit.key == "zoom":
         return _with_show(visit, visit.show.zoomed(edit.text))
     if edit.key.startswith(Show.prefix):
@@ -81,9 +84,11 @@ def change_of(page: Page[Any], visit: Visit[Any], edit: Edit) -> Change:
         # The controls that are hidden could never bring the lecturer's settings back.
         opened = Place.at(visit.around.request.opened or visit.address)
         return Change({**opened.pairs, **visit.room})
-    change = page.edited(visit, edit)
-    if change.pairs.get("view") != visit.pairs.get("view"):  # A zoom is into the old view.
-        change = change._replace(pairs={k: v for k, v in change.pairs.items() if k != "show.zoom"})
+    change = yield from page.editing(visit, edit)
+    if change.pairs.get("view") != visit.pairs.get("view"):
+        change = change._replace(
+            pairs={k: v for k, v in change.pairs.items() if k not in _OF_THE_VIEW}
+        )
     return change
 
 

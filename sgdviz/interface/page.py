@@ -67,6 +67,11 @@ class Page(ABC, Generic[State]):
     def edited(self, visit: Visit[State], edit: Edit) -> Change:
         """Raises `InputError` for an edit that cannot be made."""
 
+    def editing(self, visit: Visit[State], edit: Edit) -> Job[Change]:
+        """Override it for an edit that takes computing."""
+        yield from ()
+        return self.edited(visit, edit)
+
     @abstractmethod
     def controls(self, visit: Visit[State]) -> list[Block]:
         """The sidebar. It is shown at once, so it must compute nothing."""

@@ -80,6 +80,12 @@ CATALOGUE = {
         dict(view=(-2, 2), start=-1, rate=0.02, schedule="power", t0=500, steps=4000),
         {"b": Number("Imbalance b", 4, -1e6, 1e6, slider=(0, 8))},
     ),
+    "two-slopes": Entry(
+        "Two parabolas (two examples)",
+        "(x - 1)^2; 3*(x + 1)^2",
+        "The examples pull apart even at the minimum, so a constant rate leaves a floor. Try SVRG.",
+        dict(view=(-2.5, 2.5), start=2, rate=0.05, steps=200),
+    ),
     "bowl-examples": Entry(
         "Bowl (four examples)",
         "((x - 1)^2 + y^2)/2; ((x + 1)^2 + y^2)/2; (x^2 + (y - 1)^2)/2; (x^2 + (y + 1)^2)/2",
@@ -92,6 +98,22 @@ CATALOGUE = {
         "The steep direction caps the rate, so descent zigzags across and crawls along.",
         dict(view=(-5, 2, -2, 2), start=(-4.5, 1.5), rate=0.075, steps=120),
         {"k": Number("Conditioning k", 25, -1e6, 1e6, slider=(1, 200), log=True)},
+    ),
+    "tilted-ravine": Entry(
+        "Tilted ravine",
+        "((x*cos(pi*a/180) + y*sin(pi*a/180))^2 + k*(y*cos(pi*a/180) - x*sin(pi*a/180))^2)/2",
+        "Descent does not care which way a ravine runs. A method with a rate for each weight does.",
+        dict(view=_square(5), start=(-4.2, -2), rate=0.018, steps=400),
+        {
+            "a": Number("Angle a", 45, -1e6, 1e6, slider=(0, 90)),
+            "k": Number("Conditioning k", 100, -1e6, 1e6, slider=(1, 1000), log=True),
+        },
+    ),
+    "product": Entry(
+        "Product of two weights",
+        "(x*y - 1)^2/2",
+        "Every point of the valley is a minimum, but a large rate rests only in the flatter ones.",
+        dict(view=(0, 4, -0.5, 2), start=(3.3, 0.35), rate=0.2, steps=100),
     ),
     "saddle": Entry(
         "Saddle",

@@ -54,7 +54,7 @@ def _afresh(experiment: Experiment, grid: Grid, turn: int, times: int) -> Experi
 def trying(experiment: Experiment, grid: Grid) -> Job[Trial]:
     """The one way in which the best cell and the user's own settings are both measured."""
     final = _afresh(experiment, grid, 2, _FINAL_RUNS)
-    (score,) = yield from scoring([final])
+    (score,) = yield from scoring([final], grid.tolerance)
     return Trial(final, score)
 
 

@@ -7,6 +7,7 @@ from sgdviz.common.wording import count_of, letter, number, percent
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.outcomes import MISSES, SETTLED_WITHIN
 from sgdviz.simulation.results import Result
+from sgdviz.simulation.speed import Speed
 
 
 def facts(result: Result) -> dict[str, float]:
@@ -56,6 +57,22 @@ def summary(result: Result) -> tuple[str, str]:
     if found and result.count(found.kind) >= _moving(result) / 10:
         return _tally(result), found.reason
     return _tally(result), _why_not_home(result)
+
+
+def pace(experiment: Experiment, speed: Speed) -> str:
+    """How fast the runs close in: the steps to the tolerance, or else where they stay."""
+    steps, evaluations = speed.arrival("steps"), speed.arrival("evaluations")
+    if np.isfinite(steps):
+        who = "The median run" if experiment.is_random and experiment.runs > 1 else "The run"
+        work = "" if evaluations == steps else f" ({count_of(round(evaluations), 'evaluation')})"
+        near = f"within {number(speed.tolerance)} of the least cost"
+        return f"{who} stays {near} from step {round(steps):,}{work}."
+    if speed.floor is not None:
+        return f"Runs get no nearer than {number(speed.floor, 2)} above the least cost, on average."
+    last, earlier = speed.mean[-1], speed.mean[2 * speed.steps >= speed.steps[-1]][0]
+    falling = ", and still falling" if last < 0.9 * earlier or np.diff(speed.mean).max() < 0 else ""
+    steps_taken, excess = count_of(experiment.steps, "step"), number(last, 2, "far")
+    return f"After {steps_taken}, runs are {excess} above the least cost on average{falling}."
 
 
 def _moving(result: Result) -> int:

@@ -80,6 +80,11 @@ class Result:
     def success(self) -> float:
         return float(self.succeeded.mean())
 
+    @property
+    def is_about_speed(self) -> bool:
+        """Whether every run has the same global minimum, so that only "how fast?" is left."""
+        return self.success == 1 and self.counts.max() == self.experiment.runs
+
     def path(self, run: int) -> Floats:
         """Every step of one run, as (steps + 1, dimensions), computed again from its seed."""
         experiment = self.experiment

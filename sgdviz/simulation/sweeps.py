@@ -1,5 +1,6 @@
 """One experiment at many settings. The cells of a sweep run side by side in the one loop."""
 
+import functools
 import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sgdviz.common.arrays import Floats, Ints, aligned
+from sgdviz.common.arrays import Columns, Floats, Ints, aligned
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import Job, finish, portion
@@ -21,6 +22,7 @@ from sgdviz.settings.knobs import Number
 from sgdviz.simulation import outcomes
 from sgdviz.simulation.experiment import PARAMETER, Experiment
 from sgdviz.simulation.runs import PRECISIONS, LandscapeProblem, chunks, starts
+from sgdviz.simulation.speed import SpeedOptions, Stopwatch, excess_cost, median
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +30,9 @@ if TYPE_CHECKING:
 MAX_CELLS = 10_000
 #: What is measured in each cell.
 _MEASURES = ("success", "low", "high", "settled", "settling_steps", "outside", "diverged")
-SCORE = np.dtype([(name, float) for name in _MEASURES])
+#: These take the cost at every step, so they are measured only when a tolerance is given.
+_TIMED = ("steps_to", "evaluations_to")
+SCORE = np.dtype([(name, float) for name in (*_MEASURES, "excess", *_TIMED)])
 Scores = np.ndarray[Any, np.dtype[np.void]]
 
 # Cells that differ only in these share a loop. The rest change the gradient or the loop itself.
@@ -116,15 +120,21 @@ def _judge(landscape: Landscape, positions: Floats) -> Ints:
     return np.stack([ended, since])
 
 
-def _scoring_batch(cells: Sequence[Experiment]) -> Job[Scores]:
+def _scoring_batch(cells: Sequence[Experiment], tolerance: float | None) -> Job[Scores]:
     first, total = cells[0], cells[0].runs
     landscape, at = first.landscape, _checkpoints(first.steps)
     counts = np.zeros((len(cells), outcomes.outcome_count(landscape)), int)
     rests = np.zeros((len(cells), len(at) + 1), int)
+    scores, arrivals = np.full(len(cells), np.nan, SCORE), []
+    excess = np.full(len(cells), 0 if landscape.is_global.any() else np.nan, float)
     for runs in chunks(first):
-        recorder, done = Recorder(at), (runs[-1] + 1) / total
-        running = record(_loop(cells, runs), first.steps, [recorder])
-        yield from portion(running, runs[0] / total, done)
+        recorder, done, descent = Recorder(at), (runs[-1] + 1) / total, _loop(cells, runs)
+        watch = None if tolerance is None else Stopwatch(descent, landscape, tolerance)
+        yield from portion(record(watch or descent, first.steps, [recorder]), runs[0] / total, done)
+        if watch:
+            arrivals.append([watch.steps, watch.evaluations])
+        if landscape.is_global.any():
+            excess += excess_cost(landscape, recorder.positions[-1]).sum(axis=-1)
         positions = recorder.positions.reshape(len(at), first.dimensions, -1)
         for low in range(0, positions.shape[-1], _JUDGED_AT_ONCE):
             ended, since = _judge(landscape, positions[..., low : low + _JUDGED_AT_ONCE])
@@ -133,7 +143,9 @@ def _scoring_batch(cells: Sequence[Experiment]) -> Job[Scores]:
             np.add.at(rests, (cell, since), 1)
             yield done
 
-    scores = np.empty(len(cells), SCORE)
+    scores["excess"] = excess / total
+    if arrivals:
+        scores["steps_to"], scores["evaluations_to"] = median(np.concatenate(arrivals, axis=-1))
     won = counts[:, np.flatnonzero(landscape.is_global)].sum(axis=1)
     scores["success"] = won / total
     scores["low"], scores["high"] = wilson(won, total)
@@ -145,16 +157,20 @@ def _scoring_batch(cells: Sequence[Experiment]) -> Job[Scores]:
     return scores
 
 
-def _score_batch(cells: Sequence[Experiment]) -> Scores:
-    return finish(_scoring_batch(cells))
+def _score_batch(tolerance: float | None, cells: Sequence[Experiment]) -> Scores:
+    return finish(_scoring_batch(cells, tolerance))
 
 
-def scoring(cells: Sequence[Experiment]) -> Job[Scores]:
+def measured(scores: Scores, tolerance: float | None) -> Columns:
+    return {name: scores[name] for name in SCORE.names or () if tolerance or name not in _TIMED}
+
+
+def scoring(cells: Sequence[Experiment], tolerance: float | None = None) -> Job[Scores]:
     """A `SCORE` for each cell."""
     scores, done = np.empty(len(cells), SCORE), 0.0
     for batch in batches(cells):
         share = len(batch) / len(cells)
-        job = _scoring_batch([cells[index] for index in batch])
+        job = _scoring_batch([cells[index] for index in batch], tolerance)
         scores[batch] = yield from portion(job, done, done + share)
         done += share
     return scores
@@ -179,12 +195,17 @@ def _numbers(name: str, values: Iterable[float]) -> list[float]:
 
 
 def sweep(
-    experiment: Experiment, *, executor: Executor | None = None, **settings: Iterable[float]
+    experiment: Experiment,
+    *,
+    tolerance: float | None = None,
+    executor: Executor | None = None,
+    **settings: Iterable[float],
 ) -> "pd.DataFrame":
     """Run the experiment at every combination of the settings' values; one row for each.
 
     A setting is any numeric field, or a formula's parameter by its letter. Each row is what
-    `simulate` gives for that cell, on the same noise, with or without an `executor`.
+    `simulate` gives for that cell, on the same noise, with or without an `executor`. With a
+    `tolerance`, each row also has the median steps and evaluations until C − C* stays within it.
 
     >>> well = Experiment(cost="double-well", beta=0, runs=10)
     >>> sweep(well, a=[-0.3, 0.3]).success.tolist()
@@ -194,6 +215,8 @@ def sweep(
 
     if not settings:
         raise InputError("sweep", "sweep needs a setting to vary, such as beta=[50, 100, 200].")
+    if tolerance is not None:
+        tolerance = SpeedOptions(tolerance=tolerance).tolerance
     keys = [_link_key(experiment, name) for name in settings]
     if len(set(keys)) < len(keys):
         raise InputError("sweep", "sweep was given one parameter twice; keep one of its names.")
@@ -205,9 +228,14 @@ def sweep(
 
     groups, scores = batches(cells), np.empty(len(cells), SCORE)
     tasks = [[cells[index] for index in group] for group in groups]
-    results = executor.map(_score_batch, tasks) if executor else map(_score_batch, tasks)
+    score = functools.partial(_score_batch, tolerance)
+    results = executor.map(score, tasks) if executor else map(score, tasks)
     for group, result in zip(groups, results, strict=True):
         scores[group] = result
     knobs = dict(zip(settings, map(experiment.knob, keys), strict=True))
     whole = {name: int for name, knob in knobs.items() if isinstance(knob, Number) and knob.whole}
-    return pd.DataFrame(rows, columns=list(settings)).astype(whole).join(pd.DataFrame(scores))
+    return (
+        pd.DataFrame(rows, columns=list(settings))
+        .astype(whole)
+        .assign(**measured(scores, tolerance))
+    )

@@ -14,10 +14,11 @@ from pydantic import Field
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.jobs import Job, portion, remembered
-from sgdviz.settings.base import Commas, Settings, setting
-from sgdviz.settings.knobs import Number, Text
+from sgdviz.settings.base import Commas, setting
+from sgdviz.settings.knobs import Choice, Number, Text
 from sgdviz.simulation.barriers import ample_noise
 from sgdviz.simulation.experiment import Experiment
+from sgdviz.simulation.speed import SpeedOptions
 from sgdviz.simulation.sweeps import SCORE, Scores, batches, cell_at, numeric_settings, scoring
 
 #: The share of the map that is done after each stage. The first is small, to show something soon.
@@ -35,11 +36,15 @@ _RANGE = Text(
 )
 
 
-class Tuning(Settings):
+class Tuning(SpeedOptions):
     """The Tune page's own options."""
 
     prefix: ClassVar[str] = "page."
+    quiet: ClassVar[tuple[str, ...]] = (*SpeedOptions.quiet, "map")
 
+    map: str = setting(
+        Choice("Map", "chance", {"chance": "Chance and settling", "speed": "Speed and excess cost"})
+    )
     x: str = setting(Text("Across", "alpha"))
     x_range: _Range = setting(_RANGE)
     y: str = setting(Text("Up", "beta"))
@@ -142,6 +147,8 @@ class Grid:
     experiment: Experiment
     x: Side
     y: Side
+    #: On a map of speed.
+    tolerance: float | None = None
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -191,7 +198,9 @@ def grid_of(experiment: Experiment, options: Tuning) -> Grid:
         {x.key: across, y.key: up, "runs": options.runs}
         for up, across in itertools.product(y.values, x.values)
     )
-    return Grid(_first_valid(experiment, cells), x, y)
+    return Grid(
+        _first_valid(experiment, cells), x, y, options.tolerance if options.map == "speed" else None
+    )
 
 
 @remembered
@@ -226,7 +235,8 @@ def mapping(grid: Grid, stages: int) -> Job[Scores]:
     before = DONE[stages - 1] / DONE[stages]
     scores = (yield from portion(mapping(grid, stages - 1), 0, before)).copy()
     cells = (yield from portion(_staging(grid), before, before))[stages - 1]
-    scores[cells] = yield from portion(scoring([grid.cell(c) for c in cells.tolist()]), before, 1)
+    job = scoring([grid.cell(cell) for cell in cells.tolist()], grid.tolerance)
+    scores[cells] = yield from portion(job, before, 1)
     return scores
 
 

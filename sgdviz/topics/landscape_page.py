@@ -1,12 +1,12 @@
 """What the pages about an experiment on a landscape have in common."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sgdviz.common.errors import InputError
 from sgdviz.engine.rule import OWN_KNOBS
 from sgdviz.interface import parts
-from sgdviz.interface.blocks import Block, Box, Edit, Menu
+from sgdviz.interface.blocks import Block, Box, Button, Edit, Menu
 from sgdviz.interface.page import Options, ReportPage, Setup
 from sgdviz.interface.visit import Pairs, Place, Visit
 from sgdviz.landscapes.catalogue import CATALOGUE
@@ -14,6 +14,7 @@ from sgdviz.settings import links
 from sgdviz.settings.base import Settings
 from sgdviz.simulation import editing
 from sgdviz.simulation.experiment import PARAMETER, Experiment
+from sgdviz.theory.quadratic import optimal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,12 +64,24 @@ def rule_controls(visit: Visit[Any], without: Collection[str] = ()) -> list[Bloc
     return [*some("beta", "alpha", "rate"), *methods, *some(*OWN_KNOBS)]
 
 
-def experiment_controls(visit: Visit[Any], without: Collection[str] = ()) -> list[Block]:
+def optimal_button(visit: Visit[Any], experiments: Sequence[Experiment]) -> list[Block]:
+    """On a quadratic bowl, where the best settings are known in closed form."""
+    known = {name for experiment in experiments for name in optimal(experiment)}
+    if not (known and visit.offers("rate")):
+        return []
+    label = "Set the optimal ε and μ" if "momentum" in known else "Set the optimal ε"
+    return [Button(label, Edit("optimal"), help="The fastest on this bowl, without noise.")]
+
+
+def experiment_controls(
+    visit: Visit[Any], without: Collection[str] = (), extras: Sequence[Block] = ()
+) -> list[Block]:
     """Everything about an experiment, less the link keys in `without`."""
     rows = ([key for key in keys if key not in without] for keys in _FOLDED)
     return [
         *cost_controls(visit, without),
         *rule_controls(visit, without),
+        *extras,
         *parts.reset_and_reseed(visit),
         *parts.more_settings(visit, *rows),
     ]

@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 from sgdviz import Experiment, simulate
+from sgdviz.engine.first_order import sgd
 from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import injected_noise
 from sgdviz.engine.noise import normals as stream
-from sgdviz.engine.first_order import sgd
 from sgdviz.engine.randomness import _normals_over_root_two
 
 

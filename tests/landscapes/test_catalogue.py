@@ -47,6 +47,14 @@ CLAIMS = {
     "styblinski-tang": lambda n: (
         abs(seen(n)["success"] ** 0.5 + seen(n)["share_D"] ** 0.5 - 1) < 0.06
     ),
+    "two-slopes": lambda n: (
+        seen(n)["median_cost"] > 1.51 > seen(n, optimizer="svrg")["median_cost"]
+    ),
+    "tilted-ravine": lambda n: (
+        seen(n, start=(-4, 1), parameters={"a": 0})["median_cost"]
+        == pytest.approx(seen(n, start=(-1, -4), parameters={"a": 90})["median_cost"])
+    ),
+    "product": lambda n: seen(n)["settled_global"] == 1,
     "schwefel": lambda n: 0 < seen(n)["success"] < 0.08,
     "mueller-brown": lambda n: seen(n, beta=0)["success"] == 0 and seen(n)["success"] > 0.4,
     "peaks": lambda n: seen(n)["success"] > 0.1 and seen(n)["other"] + seen(n)["outside"] > 0.3,

@@ -126,7 +126,7 @@ def test_each_step_is_split_into_gradient_noise_and_momentum():
     followed = finish(following(Experiment(**settings), 0))
     # By hand: the velocities are 2, 2.6 and 2.38, and the positions 1, 0.8 and 0.54.
     np.testing.assert_allclose(followed.gradient_part[:3, 0], [-0.2, -0.16, -0.108])
-    np.testing.assert_allclose(followed.optimizer_part[:3, 0], [0, -0.1, -0.13])
+    np.testing.assert_allclose(followed.optimizer_part[:3, 0], [0, -0.1, -0.13], atol=1e-15)
     assert not followed.noise_part.any()
 
 

@@ -15,6 +15,7 @@ from sgdviz.simulation import explain
 from sgdviz.simulation.history import History
 from sgdviz.simulation.outcomes import MISSES
 from sgdviz.simulation.results import Result
+from sgdviz.simulation.speed import Speed
 
 
 def _by_kind(history: History) -> Ints:
@@ -92,10 +93,12 @@ def judgement(labels: Sequence[str], results: Sequence[Result]) -> tuple[str, st
     return f"The median run ends lowest with {labels[lowest]}: cost {low} against {high}.", reason
 
 
-def comparison_facts(results: Sequence[Result]) -> dict[str, float]:
+def comparison_facts(results: Sequence[Result], speeds: Sequence[Speed]) -> dict[str, float]:
     """Each variant's facts, with its number after the name: `success_2`."""
+    kinds = (map(explain.facts, results), (speed.facts for speed in speeds))
     return {
         f"{name}_{index}": value
-        for index, result in enumerate(results, 1)
-        for name, value in explain.facts(result).items()
+        for kind in kinds
+        for index, facts in enumerate(kind, 1)
+        for name, value in facts.items()
     }

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from sgdviz.common.errors import InputError
-from sgdviz.common.jobs import Job
+from sgdviz.common.jobs import Job, portion
 from sgdviz.drawing.palette import COLOURS
 from sgdviz.drawing.report import Report
 from sgdviz.interface import parts
@@ -14,11 +14,19 @@ from sgdviz.interface.page import Change, ReportPage, Setup, Showing, reporting
 from sgdviz.interface.visit import Pairs, Place, Visit
 from sgdviz.settings import links
 from sgdviz.settings.base import Settings, joint_link
+from sgdviz.simulation.best_rate import finding_best_rate, work_of_tuning
 from sgdviz.simulation.comparison import MOST_VARIANTS, Comparison, prefix_of
 from sgdviz.simulation.experiment import Experiment
+from sgdviz.theory.quadratic import optimal
 from sgdviz.topics.compare.presets import PRESETS
 from sgdviz.topics.compare.report import CompareOptions, comparing, files
-from sgdviz.topics.landscape_page import clicked_point, cost_chosen, experiment_controls, start_at
+from sgdviz.topics.landscape_page import (
+    clicked_point,
+    cost_chosen,
+    experiment_controls,
+    optimal_button,
+    start_at,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,6 +53,22 @@ def _variant_controls(visit: Visit[_Setup]) -> list[Block]:
     if may_arrange and count < MOST_VARIANTS:
         found.append(Button("Add a variant", Edit("add")))
     return found
+
+
+def _tuning_buttons(visit: Visit[_Setup]) -> list[Block]:
+    if not visit.offers("rate"):
+        return []
+    help = "Gives each its fastest rate, found on another seed than the one that is shown."
+    tune = Button("Tune each variant's rate", Edit("tune"), help=help)
+    return [tune, *optimal_button(visit, visit.state.subject.variants)]
+
+
+def _with_each(visit: Visit[_Setup], texts: Sequence[Pairs]) -> Change:
+    """After a change to each variant. It names no key, so that it comes with Undo."""
+    comparison = visit.state.subject
+    for index, own in enumerate(texts):
+        comparison = comparison.edited(own, index)
+    return Change(links.read(joint_link(comparison, visit.state.options, visit.show)), frozenset())
 
 
 def _rearranged(comparison: Comparison, edit: Edit) -> Comparison:
@@ -114,8 +138,22 @@ class ComparePage(ReportPage[Comparison, CompareOptions]):
             return _start_moved(visit.state.subject, clicked_point(edit))
         return super().texts_for(visit, edit)
 
+    def editing(self, visit: Visit[_Setup], edit: Edit) -> Job[Change]:
+        if edit.key != "tune":
+            return self.edited(visit, edit)
+        variants, options = visit.state.subject.variants, visit.state.options.of_speed
+        visit.around.host.check_work(sum(map(work_of_tuning, variants)))
+        texts = []
+        for index, variant in enumerate(variants):
+            job = visit.around.compute(finding_best_rate, variant, options)
+            rate = yield from portion(job, index / len(variants), (index + 1) / len(variants))
+            texts.append({"rate": links.as_text(rate)})
+        return _with_each(visit, texts)
+
     def edited(self, visit: Visit[_Setup], edit: Edit) -> Change:
         setup = visit.state
+        if edit.key == "optimal":
+            return _with_each(visit, [*map(optimal, setup.subject.variants)])
         if edit.key in (_DIFFERS, "add", "remove"):
             return Change(
                 links.read(joint_link(_rearranged(setup.subject, edit), setup.options, visit.show))
@@ -128,6 +166,7 @@ class ComparePage(ReportPage[Comparison, CompareOptions]):
     def controls(self, visit: Visit[_Setup]) -> list[Block]:
         return [
             *parts.preset_menu(self, visit),
+            *_tuning_buttons(visit),
             *_variant_controls(visit),
             Words("Shared by all variants", "caption"),
             *experiment_controls(visit, without=visit.state.subject.varied),
@@ -147,11 +186,12 @@ class ComparePage(ReportPage[Comparison, CompareOptions]):
                 parts.link_to(visit, f"Explore {label}", place, Edit("explore", str(index)))
             )
         menus = parts.menus(visit, report, " against ".join(labels), own_files)
+        measures = ("page.tolerance", "page.against") if "Scoreboard" in report.tables else ()
         yield [
             Heading(preset or self.title, PRESETS[preset].point if preset else intro),
             *parts.lead(report),
             parts.picture(visit, report.scene),
-            Group("tools", [*visit.control("page.run"), *menus]),
+            Group("tools", [*visit.controls("page.run", *measures), *menus]),
             *parts.tables(report),
             Group("tools", onwards),
         ]

@@ -11,6 +11,7 @@ from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import listed
 from sgdviz.drawing import axes, overlays, timelines
+from sgdviz.drawing.excess import Runner, excess_panel
 from sgdviz.drawing.histogram import category_axis
 from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Bars, Dots, Layer, Paths
@@ -20,17 +21,20 @@ from sgdviz.drawing.scene import LegendEntry, Panel, Scene
 from sgdviz.drawing.terrain import terrain_of
 from sgdviz.engine.rule import MAX_RUNS
 from sgdviz.interface.exports import Files, printing_report, script, script_file, source
-from sgdviz.settings.base import Settings, joint_link, setting
+from sgdviz.settings.base import joint_link, setting
 from sgdviz.settings.knobs import Number
 from sgdviz.simulation import explain
 from sgdviz.simulation.comparison import Comparison
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.history import PARTICLES, History, Trails, keeping_history, trailing
+from sgdviz.simulation.results import Result
+from sgdviz.simulation.speed import Speed, SpeedOptions, timing
+from sgdviz.topics.compare import race
 from sgdviz.topics.compare.differences import Tally, comparison_facts, difference_table, judgement
 from sgdviz.topics.run_files import run_files
 
 
-class CompareOptions(Settings):
+class CompareOptions(SpeedOptions):
     prefix: ClassVar[str] = "page."
 
     run: int = setting(
@@ -136,6 +140,20 @@ def _outcomes_panel(entrants: Sequence[_Entrant], tally: Tally) -> Panel:
     )
 
 
+def _timing(results: Sequence[Result], tolerance: float) -> Job[list[Speed]]:
+    """Nothing where the question is which minimum, and the method is the same."""
+    is_race = (
+        len({result.experiment.optimizer for result in results}) > 1
+        or all(len(result.landscape.depths) == 1 for result in results)
+        or all(result.success == 1 for result in results)
+    )
+    speeds = []
+    if is_race and all(result.landscape.is_global.any() for result in results):
+        for result in results:
+            speeds.append((yield from portion(timing(result.experiment, tolerance), 1, 1)))
+    return speeds
+
+
 def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
     labels, count = comparison.labels, len(comparison.variants)
     run = min(options.run, *(variant.runs - 1 for variant in comparison.variants))
@@ -160,10 +178,22 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
     if len(grounds) == 1 and comparison.variants[0].dimensions == 1:
         left = [dataclasses.replace(left[0], weight=1.4), _position_panel(entrants, run)]
     tally = Tally(histories, _key(entrants) if len(grounds) == 1 else None)
-    right = [_outcomes_panel(entrants, tally), timelines.cost_panel(histories, COLOURS)]
-    columns = [left, right] if len(left) <= 2 else [left[::2], left[1::2], right]
     results = [history.result for history in histories]
+    speeds = yield from _timing(results, options.tolerance)
     sentence, reason = judgement(labels, results)
+    tables = {"Differences": difference_table(labels, results), "Outcomes": tally.table(labels)}
+    right = [_outcomes_panel(entrants, tally), timelines.cost_panel(histories, COLOURS)]
+    if speeds:
+        runners = list(map(Runner, comparison.variants, speeds, COLOURS))
+        right[1] = excess_panel(runners, options.against)
+        tables = {"Scoreboard": race.scoreboard(labels, results, speeds, options.against)} | tables
+    if speeds and all(result.success == 1 for result in results):
+        sentence = race.winner(labels, speeds, options.against)
+        reason = "In every variant, all runs are in a global minimum's basin."
+        del tables["Differences"]
+        if np.count_nonzero(sum(counts[-1] for counts in tally.counts)) == 1:
+            del right[0], tables["Outcomes"]
+    columns = [left, right] if len(left) <= 2 else [left[::2], left[1::2], right]
     report = Report(
         scene=Scene(
             columns=columns,
@@ -173,8 +203,8 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
         ),
         sentence=sentence,
         reason=reason,
-        tables={"Differences": difference_table(labels, results), "Outcomes": tally.table(labels)},
-        facts=comparison_facts(results),
+        tables=tables,
+        facts=comparison_facts(results, speeds),
     ).led_by(cause_among(dict(zip(labels, map(explain.fates, results), strict=True))))
     if unnamed := comparison.unnamed_differences:
         also = f"The variants also differ in {listed(unnamed)}."

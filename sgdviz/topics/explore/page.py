@@ -11,8 +11,15 @@ from sgdviz.interface.blocks import Block, Button, Edit, Group, Heading, Words
 from sgdviz.interface.page import Page, Preset, Setup, Showing
 from sgdviz.interface.visit import Pairs, Visit
 from sgdviz.simulation.experiment import Experiment
+from sgdviz.theory.quadratic import optimal
 from sgdviz.topics.explore.report import Exploration, exploring, files, work_of
-from sgdviz.topics.landscape_page import LandscapePage, experiment_controls
+from sgdviz.topics.landscape_page import (
+    LandscapePage,
+    clicked_point,
+    experiment_controls,
+    optimal_button,
+    start_at,
+)
 
 _Setup = Setup[Experiment, Show]
 _HOW = (
@@ -23,8 +30,10 @@ _HOW = (
 
 def _layer_switches(visit: Visit[_Setup]) -> list[Block]:
     is_plane = visit.state.subject.dimensions == 2
-    flat = [] if is_plane and visit.show.surface else ["basins", "field"]
-    names = ["predict", *flat, "critical", *(["surface"] if is_plane else [])]
+    is_solid = is_plane and visit.show.surface and not visit.show.curvature
+    names = ["predict", *([] if is_solid else ["basins", "field", "curvature"]), "critical"]
+    if is_plane and not visit.show.curvature:
+        names.append("surface")
     return visit.controls(*(Show.prefix + name for name in names))
 
 
@@ -32,14 +41,19 @@ def _run_tools(visit: Visit[_Setup], seen: Exploration) -> list[Block]:
     show, key, tools = visit.show, seen.key, list[Block]()
     if show.follow >= 0 or key.outcomes_named(show.focus):
         tools.append(Button("Show all runs", Edit("all runs")))
+    if show.curvature and show.lens:
+        tools.append(Button("Lens on the run", Edit("show.lens", "")))
+    if seen.is_timed:
+        inside = visit.controls("show.tolerance", "show.against")
+        tools += parts.folder("Speed", inside, floats=True)
     if visit.offers("show.follow"):
         if show.follow < 0:
             tools.append(Button("Follow a run", Edit("show.follow", str(seen.first_run))))
         names = {"": "Any outcome"} | {group.name: key.label(group) for group in key.groups}
         names.setdefault(show.focus, show.focus)
-        inside = visit.control("show.focus", options=names)
-        inside += visit.control("show.follow", label="Follow run number (−1 for none)")
-        tools += parts.folder("Runs", inside, floats=True)
+        choices = visit.control("show.focus", options=names)
+        choices += visit.control("show.follow", label="Follow run number (−1 for none)")
+        tools += parts.folder("Runs", choices, floats=True)
     if visit.offers("show.pin"):
         help = "Keeps this histogram as an outline while you change the settings."
         tools.append(Button("Unpin" if show.pin else "Pin", Edit("pin"), help=help))
@@ -71,13 +85,17 @@ class ExplorePage(LandscapePage[Show]):
     def texts_for(self, visit: Visit[_Setup], edit: Edit) -> Pairs:
         if edit.key == "pin":
             return {"show.pin": "" if visit.show.pin else visit.state.subject.link()}
+        if edit.key == "click" and visit.show.curvature:
+            return {"show.lens": start_at(visit.state.subject, clicked_point(edit))}
+        if edit.key == "optimal":
+            return optimal(visit.state.subject)
         if edit.key in ("bar", "all runs"):
             focus = "" if edit.text == visit.show.focus else edit.text
             return {"show.focus": focus, "show.follow": "-1"}
         return super().texts_for(visit, edit)
 
     def controls(self, visit: Visit[_Setup]) -> list[Block]:
-        return experiment_controls(visit)
+        return experiment_controls(visit, extras=optimal_button(visit, [visit.state.subject]))
 
     def showing(self, visit: Visit[_Setup]) -> Showing:
         experiment, layers = visit.state.subject, visit.show.layers

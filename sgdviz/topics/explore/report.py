@@ -1,33 +1,33 @@
-"""The main picture of one experiment: runs on the landscape, the histogram and the timelines."""
+"""Computes what Explore shows of one experiment, and says what happened."""
 
-import dataclasses
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from sgdviz.common.arrays import Floats
 from sgdviz.common.errors import InputError
-from sgdviz.common.jobs import Job
-from sgdviz.common.wording import count_of
-from sgdviz.drawing import axes, histogram, overlays, timelines
+from sgdviz.common.jobs import Job, portion
+from sgdviz.common.wording import number
+from sgdviz.drawing import histogram, timelines
 from sgdviz.drawing.display import Show
 from sgdviz.drawing.equations import experiment_latex
+from sgdviz.drawing.excess import Runner
 from sgdviz.drawing.key import ColourKey
-from sgdviz.drawing.layers import Dots, Layer, Paths
-from sgdviz.drawing.palette import GREY, INK, MUTED
+from sgdviz.drawing.palette import INK
 from sgdviz.drawing.report import Report
-from sgdviz.drawing.scene import LegendEntry, Panel, Scene
-from sgdviz.drawing.terrain import Terrain, terrain_of
+from sgdviz.drawing.scene import Scene
 from sgdviz.interface.exports import Files, script, script_file, source
 from sgdviz.simulation import explain
 from sgdviz.simulation.experiment import Experiment
-from sgdviz.simulation.follow import Followed, following
+from sgdviz.simulation.follow import following
 from sgdviz.simulation.history import PATHS, History, Trails, keeping_history, trailing
 from sgdviz.simulation.outcomes import MISSES, classify, miss, outcome_count
 from sgdviz.simulation.results import Result
-from sgdviz.theory.prediction import Prediction, predicting
-from sgdviz.topics.explore.following import step_arrows, step_captions
+from sgdviz.simulation.speed import timing
+from sgdviz.theory.prediction import predicting
+from sgdviz.theory.quadratic import contraction
+from sgdviz.topics.explore.curvature import sharpness
+from sgdviz.topics.explore.scene import ITERATES, Computed, explore_scene
 from sgdviz.topics.run_files import run_files
 
 
@@ -38,6 +38,8 @@ class Exploration(Report):
     schedules: Scene
     #: The first of the runs whose paths are drawn.
     first_run: int
+    #: Whether the picture shows the excess cost.
+    is_timed: bool
 
 
 def _pinned(show: Show) -> Experiment | None:
@@ -65,122 +67,34 @@ def _pinned_shares(experiment: Experiment, pinned: Experiment | None) -> Job[Flo
     return np.bincount(places, result.counts, outcome_count(landscape)) / pinned.runs
 
 
-def _particles(terrain: Terrain, key: ColourKey, history: History, focus: tuple[int, ...]) -> Dots:
-    ended = history.result.outcome[: history.particles.shape[-1]]
-    kept = np.isin(ended, focus) if focus else slice(None)
-    return Dots(
-        **terrain.dots_at(history.particles[..., kept]),
-        at=history.steps,
-        colours=key.colours,
-        group=key.group_of[ended[kept]],
-        opacity=0.75,
-        trail=True,
-    )
+def _timing(result: Result, tolerance: float) -> Job[list[Runner]]:
+    experiment = result.experiment
+    is_bowl = len(result.landscape.depths) == 1 and result.landscape.is_global.any()
+    if not (is_bowl or result.is_about_speed):
+        return []
+    timed = {experiment: INK}
+    if experiment.average:
+        timed[experiment.replace(average=False)] = ITERATES
+    runners = []
+    for each, colour in timed.items():
+        runners.append(Runner(each, (yield from portion(timing(each, tolerance), 1, 1)), colour))
+    return runners
 
 
-def _path_opacity(result: Result, trails: Trails) -> float:
-    """The longer the paths wander, the fainter, so that a tangle never hides the landscape."""
-    if result.experiment.dimensions == 1 or not trails.runs.size:
-        return 0.22
-    strides = result.landscape.view.length(np.diff(trails.positions, axis=0))
-    widths = np.nansum(np.minimum(strides, 1)) / trails.runs.size
-    return float(np.clip(1 / np.sqrt(widths + 1e-9), 0.2, 0.75))
+def _words(result: Result, runners: list[Runner]) -> list[str]:
+    """The sentence, and then the reasons."""
+    words = list(explain.summary(result))
+    if not runners or explain.cause(result):
+        return words
+    if (factor := contraction(result.experiment)) is not None and not result.experiment.is_random:
+        words.append(f"In the long run a step multiplies the distance by {number(factor, 4)}.")
+    pace = explain.pace(result.experiment, runners[0].speed)
+    return [pace, *words] if result.is_about_speed else words
 
 
-def _bars(
-    key: ColourKey, history: History, ghost: Floats | None, prediction: Prediction | None
-) -> tuple[list[Layer], list[LegendEntry], float]:
-    """The histogram's layers, its legend and its tallest bar at the end."""
-    slots, runs = histogram.Slots(key), history.experiment.runs
-    layers = slots.bars(history.counts / runs, runs, at=history.steps)
-    legend = [LegendEntry("95% interval", INK, "│")]
-    tallest = slots.tallest(history.counts[-1] / runs)
-    if ghost is not None:
-        layers += slots.bars(ghost, widen=1.25, style="ghost", colours=[MUTED])
-        legend.append(LegendEntry("pinned", MUTED, "□"))
-        tallest = max(tallest, slots.tallest(ghost))
-    if prediction:
-        layers += histogram.predicted_layers(key, history, prediction)
-        legend.append(LegendEntry("predicted", INK))
-        tallest = max(tallest, slots.tallest(prediction.shares[-1]))
-    return layers, legend, tallest
-
-
-def _scene(
-    history: History,
-    key: ColourKey,
-    show: Show,
-    trails: Trails,
-    followed: Followed | None,
-    ghost: Floats | None,
-    prediction: Prediction | None,
-) -> Scene:
-    result, experiment = history.result, history.experiment
-    on_line = experiment.dimensions == 1
-    terrain = terrain_of(result.landscape, show.surface and not on_line and not followed)
-    focus = key.outcomes_named(show.focus)
-    style: dict[str, Any] = {
-        "at": trails.steps,
-        "colours": key.colours,
-        "group": key.group_of[result.outcome[trails.runs]],
-    }
-    # Runs that all take the same path would pile up into one line, so it may as well be bold.
-    faint = 1.0 if followed or not experiment.is_random else _path_opacity(result, trails)
-    moving: list[Layer] = [Paths(**terrain.at(trails.positions), **style, opacity=faint, width=1)]
-    extra: list[LegendEntry] = []
-    if followed:
-        arrows, extra = step_arrows(terrain, followed)
-        moving = [dataclasses.replace(moving[0], opacity=0.4), *arrows]
-    else:
-        moving.append(_particles(terrain, key, history, focus))
-    layers, legend = overlays.dressed(terrain, key, experiment, show, moving)
-    bars, bar_legend, tallest = _bars(key, history, ghost, prediction)
-    where = histogram.histogram_summary(key, result)
-    which = f" that ended in {show.focus}" if focus else ""
-    title = f"Run {followed.run}" if followed else f"Runs{which}" if focus else terrain.title
-    click = "" if terrain.name == "surface" else "Click to move the start; drag to zoom"
-
-    if on_line:
-        left = terrain.panel(
-            [*layers, histogram.spread_silhouette(history), *bars],
-            [*legend, *extra, LegendEntry("positions", GREY, "▒"), *bar_legend],
-            title=title,
-            click=click,
-            layout=histogram.with_histogram_below(terrain.layout, tallest),
-            summary=f"{terrain.summary} {where}",
-        )
-        x = axes.StepAxis(experiment.steps).place(trails.steps)
-        lines = Paths(x=x, y=trails.positions[:, 0], **style, opacity=0.9)
-        whose = f"run {followed.run}" if followed else count_of(len(trails.runs), "run") + which
-        right = timelines.position_panel(key, experiment.steps, [lines], f"Position of {whose}")
-    else:
-        left = terrain.panel(layers, legend + extra, title=title, click=click)
-        right = Panel(
-            name="histogram",
-            title="Where the runs are",
-            summary=where,
-            layout=axes.layout(histogram.group_axis(key), axes.share_axis(tallest)),
-            layers=bars,
-            legend=bar_legend,
-        )
-    scene = Scene(
-        columns=[
-            [left],
-            [dataclasses.replace(right, weight=1.35), timelines.cost_panel([history])],
-        ],
-        widths=(1.7, 1) if on_line else (1.3, 1),
-        clock=history.steps,
-        shows=experiment.link(),
-    )
-    if not followed:
-        return scene
-    return dataclasses.replace(
-        scene,
-        clock=followed.steps,
-        captions=step_captions(followed, result.landscape.view.width.min()),
-        seconds=len(followed.steps) / 8,
-        rewinds_on=f"run {followed.run}",
-    )
+def _sharpness_facts(history: History) -> dict[str, float]:
+    ends = np.median(sharpness(history.result.landscape, history.particles[[0, -1]]), axis=1)
+    return dict(zip(("sharpness_start", "sharpness_end"), ends.tolist(), strict=True))
 
 
 def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
@@ -207,15 +121,30 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
         trails = Trails(runs, trails.steps, trails.positions[..., :0])
         if runs.size:
             trails = yield from trailing(experiment, tuple(runs.tolist()))
-    sentence, reason = explain.summary(result)
+    runners, iterates = (yield from _timing(result, show.tolerance)), None
+    if experiment.average and not followed:
+        iterates = yield from trailing(experiment.replace(average=False), (0,))
+    found = Computed(
+        history=history,
+        key=key,
+        trails=trails,
+        followed=followed,
+        ghost=ghost,
+        prediction=prediction,
+        runners=runners,
+        iterates=iterates,
+    )
+    sentence, *reasons = _words(result, runners)
+    facts = explain.facts(result) | (runners[0].speed.facts if runners else {})
     return Exploration(
-        scene=_scene(history, key, show, trails, followed, ghost, prediction),
+        scene=explore_scene(found, show),
         sentence=sentence,
-        reason=" ".join(filter(None, [reason, no_prediction, no_pin, experiment.reading])),
+        reason=" ".join(filter(None, [*reasons, no_prediction, no_pin, experiment.reading])),
         cause=explain.cause(result),
         equations=experiment_latex(experiment),
         tables={"Outcomes": histogram.outcome_table(key, result, prediction)},
-        facts=explain.facts(result),
+        facts=facts | (_sharpness_facts(history) if show.curvature else {}),
+        is_timed=bool(runners),
         result=result,
         key=key,
         schedules=timelines.schedules_scene(experiment),

@@ -18,11 +18,13 @@ from sgdviz.topics.tune.report import FINISHED, Tuned, files, tuning
 _Setup = Setup[Experiment, Tuning]
 _HOW = "Each cell is one experiment: click it to watch its runs."
 _NOTES = (
-    "The diamond marks the settings in the sidebar, and the equation is theirs. "
-    "In the trade-off, the diamond and the star stand where a fresh seed put them. "
-    "Ranges are 95% intervals. Every cell gets the same noise, so neighbours differ by their "
-    "settings and share their luck. A cell is on the frontier when no other is both likelier to "
-    "succeed and quicker to settle."
+    "The diamond marks the settings in the sidebar, and the equation is theirs. Every cell gets "
+    "the same noise, so neighbours differ by their settings and share their luck."
+)
+_TRADE_OFF_NOTES = (
+    " In the trade-off, the diamond and the star stand where a fresh seed put them. Ranges are 95% "
+    "intervals. A cell is on the frontier when no other is both likelier to succeed and quicker "
+    "to settle."
 )
 
 
@@ -52,7 +54,7 @@ class TunePage(LandscapePage[Tuning]):
         if {setup.options.x, setup.options.y} <= mappable(setup.subject).keys():
             return change
         # A new landscape, optimiser or schedule has taken an axis's setting away.
-        usual = Tuning(size=setup.options.size, runs=setup.options.runs)
+        usual = setup.options.replace(x="alpha", x_range="fit", y="beta", y_range="fit")
         return change._replace(pairs={**change.pairs, **links.read(usual.link())})
 
     def edited(self, visit: Visit[_Setup], edit: Edit) -> Change:
@@ -65,7 +67,9 @@ class TunePage(LandscapePage[Tuning]):
         return Change(links.read(grid.cell(cell).link()) | visit.room, page="explore")
 
     def controls(self, visit: Visit[_Setup]) -> list[Block]:
-        found = parts.preset_menu(self, visit)
+        found = [*parts.preset_menu(self, visit), *visit.control("page.map")]
+        if visit.state.options.map == "speed":
+            found += parts.row(visit.controls("page.tolerance", "page.against"))
         for key in ("page.x", "page.y"):
             # A key that this experiment lacks stays on offer, so that the refusal makes sense.
             keys = {visit.pairs[key]: visit.pairs[key]} | mappable(visit.state.subject)
@@ -82,13 +86,14 @@ class TunePage(LandscapePage[Tuning]):
     def _ending(self, visit: Visit[_Setup], seen: Tuned) -> list[Block]:
         experiment, tools = visit.state.subject, [self.carry(visit)]
         if seen.best:
-            best = Place("explore", links.read(seen.best.trial.experiment.link()))
+            best = Place("explore", links.read(seen.best.link()))
             tools.append(parts.link_to(visit, "Open the best in Explore", best))
         tools.append(_cell_menu(seen.grid))
         tools += parts.menus(
             visit, seen, experiment.entry.formula, files(experiment, visit.state.options)
         )
-        return [Group("tools", tools), *parts.tables(seen), Words(_NOTES, "caption")]
+        notes = _NOTES + _TRADE_OFF_NOTES * (visit.state.options.map == "chance")
+        return [Group("tools", tools), *parts.tables(seen), Words(notes, "caption")]
 
     def showing(self, visit: Visit[_Setup]) -> Showing:
         setup, mend = visit.state, "lower the cells, the runs a cell or the steps"

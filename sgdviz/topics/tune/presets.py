@@ -20,4 +20,14 @@ PRESETS = {
         "&page.x=rate&page.x_range=0.003,0.3&page.y=momentum&page.y_range=0,0.9",
         "In a ravine, momentum settles sooner and bears a larger rate, until it overshoots.",
     ),
+    "Speed: rate against momentum": Preset(
+        "cost=ravine&optimizer=momentum&rate=0.02&steps=300&page.runs=10&page.map=speed"
+        "&page.x=rate&page.x_range=0.01,0.3&page.y=momentum&page.y_range=0,0.9",
+        "The fastest settings lie close to the edge beyond which runs diverge.",
+    ),
+    "Speed: rate against batch": Preset(
+        "cost=bowl-examples&steps=200&page.map=speed&page.tolerance=0.01&page.size=12"
+        "&page.x=rate&page.x_range=0.005,1&page.y=batch&page.y_range=1,32",
+        "A larger batch lowers the noise floor, and so allows a larger rate.",
+    ),
 }

@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sgdviz.common.arrays import Columns
+from sgdviz.common.causes import cause_among
 from sgdviz.common.jobs import Job, finish, portion
 from sgdviz.drawing.equations import experiment_latex
 from sgdviz.drawing.report import Report
 from sgdviz.interface import exports
-from sgdviz.simulation.advice import Advice, advising, trying
+from sgdviz.simulation.advice import advising, trial_fates, trying
+from sgdviz.simulation.best_rate import speed_ranking
 from sgdviz.simulation.experiment import Experiment
+from sgdviz.simulation.sweeps import SCORE, Scores, measured
 from sgdviz.simulation.tuning import (
     DONE,
     STAGES,
@@ -24,7 +27,7 @@ from sgdviz.simulation.tuning import (
     mapping,
     ranking,
 )
-from sgdviz.topics.tune import words
+from sgdviz.topics.tune import speed, words
 from sgdviz.topics.tune.scene import tune_scene
 from sgdviz.topics.tune.words import Findings
 
@@ -38,7 +41,7 @@ class Tuned(Report):
     #: The share of all the work that is behind this stage.
     progress: float = 1.0
     #: The cell to recommend; None while the map fills, or if none beats the user's own settings.
-    best: Advice | None = None
+    best: Experiment | None = None
 
 
 def _facts(found: Findings) -> dict[str, float]:
@@ -68,6 +71,30 @@ def _joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
+def _confirming_speed(
+    experiment: Experiment, options: Tuning, grid: Grid, scores: Scores, blanks: dict[int, str]
+) -> Job[Tuned]:
+    fastest = speed_ranking(scores, options)[0]
+    best = yield from portion(trying(grid.cell(fastest), grid), 0, 0.5)
+    own = yield from portion(trying(experiment, grid), 0.5, 1)
+    wins = speed_ranking(np.array([own.score, best.score], SCORE), options)[0] == 1
+    cell = fastest if wins else None
+    sentence, reason = speed.verdict(grid, options, cell, best, own)
+    facts = dict(zip(("best_x", "best_y"), grid.values(fastest), strict=True))
+    for name, trial in (("best", best), ("own", own)):
+        facts |= {f"{name}_{key}": float(trial.score[key]) for key in ("steps_to", "excess")}
+    fates = {"your own settings": trial_fates(own), "the map's best cell": trial_fates(best)}
+    return Tuned(
+        scene=speed.speed_scene(experiment, options, grid, scores, blanks, cell),
+        sentence=sentence,
+        reason=_joined(reason, words.blank_note(grid, blanks)),
+        equations=experiment_latex(experiment),
+        facts=facts,
+        grid=grid,
+        best=best.experiment if wins else None,
+    ).led_by(None if wins else cause_among(fates))
+
+
 def tuning(experiment: Experiment, options: Tuning, stage: int = FINISHED) -> Job[Tuned]:
     """The page at a stage from 1 to `FINISHED`. Each stage builds on what the last remembered."""
     grid, equations = grid_of(experiment, options), experiment_latex(experiment)
@@ -77,14 +104,18 @@ def tuning(experiment: Experiment, options: Tuning, stage: int = FINISHED) -> Jo
     scores = yield from portion(mapping(grid, mapped), 0, progress)
     if stage < FINISHED:
         done = int(np.isfinite(scores["success"]).sum())
+        draw = speed.speed_scene if options.map == "speed" else tune_scene
         return Tuned(
-            scene=tune_scene(experiment, options, grid, scores, blanks),
+            scene=draw(experiment, options, grid, scores, blanks),
             sentence=f"Mapped {done} of {len(scores)} cells, of {options.runs:,} runs each.",
             reason="The best of them are then run again on fresh seeds, before one is recommended.",
             equations=equations,
             grid=grid,
             progress=progress,
         )
+    if options.map == "speed":
+        job = _confirming_speed(experiment, options, grid, scores, blanks)
+        return (yield from portion(job, progress, 1))
     advice = yield from portion(advising(grid), progress, 0.95)
     own = yield from portion(trying(experiment, grid), 0.95, 1)
     found = Findings(grid, scores, advice, own)
@@ -98,7 +129,7 @@ def tuning(experiment: Experiment, options: Tuning, stage: int = FINISHED) -> Jo
         tables=words.tables(grid, scores, advice) if advice and not is_decided else {},
         facts=_facts(found),
         grid=grid,
-        best=found.recommended,
+        best=found.recommended.trial.experiment if found.recommended else None,
     ).led_by(cause)
     comparison = "" if is_decided else words.comparison(found)
     return replace(
@@ -110,15 +141,15 @@ def map_table(grid: Grid) -> Job[Columns]:
     """What `sweep` returns for the map's cells. A blank cell's scores are NaN."""
     scores = yield from mapping(grid, STAGES)
     x, y = zip(*map(grid.values, range(len(scores))), strict=True)
-    measured = {name: scores[name] for name in scores.dtype.names or ()}
-    return {grid.x.key: np.array(x), grid.y.key: np.array(y)} | measured
+    return {grid.x.key: np.array(x), grid.y.key: np.array(y), **measured(scores, grid.tolerance)}
 
 
 def _sweeping(grid: Grid, blanks: Collection[int]) -> str:
     """Python that computes the map's `cells` from `first`, the experiment of one of them."""
+    first = f"first, tolerance={grid.tolerance}" if grid.tolerance else "first"
     if not blanks:
         settings = exports.source({side.key: list(side.values) for side in (grid.x, grid.y)})
-        return f"settings = {settings}\ncells = sgdviz.sweep(first, **settings)"
+        return f"settings = {settings}\ncells = sgdviz.sweep({first}, **settings)"
     rows = []
     for row, y in enumerate(grid.y.values):
         cells = enumerate(grid.x.values, start=row * len(grid.x.values))
@@ -127,7 +158,7 @@ def _sweeping(grid: Grid, blanks: Collection[int]) -> str:
     return (
         "# A row of the map at a time, without the cells that are no valid experiment.\n"
         f"import pandas as pd\n\nrows = [\n{''.join(rows)}]\n"
-        "cells = pd.concat(sgdviz.sweep(first, **row) for row in rows)"
+        f"cells = pd.concat(sgdviz.sweep({first}, **row) for row in rows)"
     )
 
 

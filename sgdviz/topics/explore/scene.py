@@ -1,0 +1,189 @@
+"""The main picture of one experiment: runs on the landscape, the histogram and the timelines."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sgdviz.common.arrays import Floats
+from sgdviz.common.wording import count_of
+from sgdviz.drawing import axes, histogram, overlays, timelines
+from sgdviz.drawing.display import Show
+from sgdviz.drawing.excess import Runner, excess_panel
+from sgdviz.drawing.key import ColourKey
+from sgdviz.drawing.layers import Dots, Layer, Paths
+from sgdviz.drawing.palette import COLOURS, GREY, INK, MUTED
+from sgdviz.drawing.scene import LegendEntry, Panel, Scene
+from sgdviz.drawing.terrain import Terrain, terrain_of
+from sgdviz.simulation.follow import Followed
+from sgdviz.simulation.history import History, Trails
+from sgdviz.simulation.results import Result
+from sgdviz.theory.prediction import Prediction
+from sgdviz.topics.explore.curvature import Lens, sharpness_panel
+from sgdviz.topics.explore.following import step_arrows, step_captions
+
+ITERATES = COLOURS[4]
+
+
+def _particles(terrain: Terrain, key: ColourKey, history: History, focus: tuple[int, ...]) -> Dots:
+    ended = history.result.outcome[: history.particles.shape[-1]]
+    kept = np.isin(ended, focus) if focus else slice(None)
+    return Dots(
+        **terrain.dots_at(history.particles[..., kept]),
+        at=history.steps,
+        colours=key.colours,
+        group=key.group_of[ended[kept]],
+        opacity=0.75,
+        trail=True,
+    )
+
+
+def _path_opacity(result: Result, trails: Trails) -> float:
+    """The longer the paths wander, the fainter, so that a tangle never hides the landscape."""
+    if result.experiment.dimensions == 1 or not trails.runs.size:
+        return 0.22
+    strides = result.landscape.view.length(np.diff(trails.positions, axis=0))
+    widths = np.nansum(np.minimum(strides, 1)) / trails.runs.size
+    return float(np.clip(1 / np.sqrt(widths + 1e-9), 0.2, 0.75))
+
+
+def _bars(
+    key: ColourKey, history: History, ghost: Floats | None, prediction: Prediction | None
+) -> tuple[list[Layer], list[LegendEntry], float]:
+    """The histogram's layers, its legend and its tallest bar at the end."""
+    slots, runs = histogram.Slots(key), history.experiment.runs
+    layers = slots.bars(history.counts / runs, runs, at=history.steps)
+    legend = [LegendEntry("95% interval", INK, "│")]
+    tallest = slots.tallest(history.counts[-1] / runs)
+    if ghost is not None:
+        layers += slots.bars(ghost, widen=1.25, style="ghost", colours=[MUTED])
+        legend.append(LegendEntry("pinned", MUTED, "□"))
+        tallest = max(tallest, slots.tallest(ghost))
+    if prediction:
+        layers += histogram.predicted_layers(key, history, prediction)
+        legend.append(LegendEntry("predicted", INK))
+        tallest = max(tallest, slots.tallest(prediction.shares[-1]))
+    return layers, legend, tallest
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Computed:
+    """What the picture is drawn from."""
+
+    history: History
+    key: ColourKey
+    trails: Trails
+    followed: Followed | None
+    ghost: Floats | None
+    prediction: Prediction | None
+    #: For the panel of the excess cost: none, or the runs, and then their iterates if averaged.
+    runners: list[Runner]
+    #: A run's own steps, where the others show their mean.
+    iterates: Trails | None
+
+
+def _lens(found: Computed, show: Show) -> Lens:
+    """At the clicked point, or else riding on the followed run or the first."""
+    history, followed = found.history, found.followed
+    steps = followed.steps if followed else history.steps
+    points = followed.positions.T if followed else history.particles[..., 0].T
+    if show.lens and len(show.lens) == len(points):
+        points = np.repeat(np.array(show.lens)[:, None], len(steps), axis=1)
+    return Lens(history.result.landscape, points, steps)
+
+
+def _timelines(found: Computed, show: Show) -> list[Panel]:
+    panels = [sharpness_panel(found.history.experiment, found.trails)] if show.curvature else []
+    if not found.runners:
+        return [*panels, timelines.cost_panel([found.history])]
+    names = [LegendEntry("average", INK), LegendEntry("iterates", ITERATES)]
+    return [*panels, excess_panel(found.runners, show.against, names if found.iterates else ())]
+
+
+def explore_scene(found: Computed, show: Show) -> Scene:
+    history, key, trails, followed = found.history, found.key, found.trails, found.followed
+    result, experiment = history.result, history.experiment
+    on_line = experiment.dimensions == 1
+    terrain = terrain_of(
+        result.landscape, show.surface and not (on_line or followed or show.curvature)
+    )
+    focus = key.outcomes_named(show.focus)
+    style: dict[str, Any] = {
+        "at": trails.steps,
+        "colours": key.colours,
+        "group": key.group_of[result.outcome[trails.runs]],
+    }
+    # Runs that all take the same path would pile up into one line, so it may as well be bold.
+    faint = 1.0 if followed or not experiment.is_random else _path_opacity(result, trails)
+    moving: list[Layer] = [Paths(**terrain.at(trails.positions), **style, opacity=faint, width=1)]
+    extra: list[LegendEntry] = []
+    if followed:
+        arrows, extra = step_arrows(terrain, followed)
+        moving = [dataclasses.replace(moving[0], opacity=0.4), *arrows]
+    else:
+        moving.append(_particles(terrain, key, history, focus))
+    if found.iterates:
+        steps, path = found.iterates.steps, terrain.at(found.iterates.positions)
+        moving.insert(0, Paths(**path, at=steps, colours=[ITERATES], opacity=0.6, width=1))
+        extra.append(LegendEntry("one run's iterates", ITERATES))
+    captions = step_captions(followed, result.landscape.view.width.min()) if followed else []
+    if show.curvature:
+        lens = _lens(found, show)
+        lens_layers, lens_legend = lens.drawn()
+        moving, extra, captions = moving + lens_layers, extra + lens_legend, lens.captions
+    layers, legend = overlays.dressed(terrain, key, experiment, show, moving)
+    bars, bar_legend, tallest = _bars(key, history, found.ghost, found.prediction)
+    where = histogram.histogram_summary(key, result)
+    which = f" that ended in {show.focus}" if focus else ""
+    title = f"Run {followed.run}" if followed else f"Runs{which}" if focus else terrain.title
+    moved = "lens" if show.curvature else "start"
+    click = "" if terrain.name == "surface" else f"Click to move the {moved}; drag to zoom"
+
+    if on_line:
+        left = terrain.panel(
+            [*layers, histogram.spread_silhouette(history), *bars],
+            [*legend, *extra, LegendEntry("positions", GREY, "▒"), *bar_legend],
+            title=title,
+            click=click,
+            layout=histogram.with_histogram_below(terrain.layout, tallest),
+            summary=f"{terrain.summary} {where}",
+        )
+        x = axes.StepAxis(experiment.steps).place(trails.steps)
+        lines = Paths(x=x, y=trails.positions[:, 0], **style, opacity=0.9)
+        whose = f"run {followed.run}" if followed else count_of(len(trails.runs), "run") + which
+        right = timelines.position_panel(key, experiment.steps, [lines], f"Position of {whose}")
+    else:
+        left = terrain.panel(layers, legend + extra, title=title, click=click)
+        right = Panel(
+            name="histogram",
+            title="Where the runs are",
+            summary=where,
+            layout=axes.layout(histogram.group_axis(key), axes.share_axis(tallest)),
+            layers=bars,
+            legend=bar_legend,
+        )
+    # One full bar says nothing, and the sharpness takes the place of the positions.
+    is_one_bar = result.is_about_speed and not (on_line or show.pin or show.predict)
+    beside = [] if is_one_bar or (on_line and show.curvature) else [right]
+    scene = Scene(
+        columns=[
+            [left],
+            [
+                *(dataclasses.replace(each, weight=1.35) for each in beside),
+                *_timelines(found, show),
+            ],
+        ],
+        captions=captions,
+        widths=(1.7, 1) if on_line else (1.3, 1),
+        clock=history.steps,
+        shows=experiment.link(),
+    )
+    if not followed:
+        return scene
+    return dataclasses.replace(
+        scene,
+        clock=followed.steps,
+        seconds=len(followed.steps) / 8,
+        rewinds_on=f"run {followed.run}",
+    )
