@@ -9,6 +9,7 @@ import pytest
 from sgdviz import Experiment
 from sgdviz.cli import main
 from sgdviz.drawing.display import Show
+from sgdviz.engine.optimizers import OPTIMIZERS
 from sgdviz.formulas.functions import FUNCTIONS
 from sgdviz.landscapes.catalogue import CATALOGUE
 from sgdviz.lessons.library import read_library
@@ -76,7 +77,8 @@ def test_links_into_the_app_can_be_read(page):
 
 def test_every_key_landscape_and_function_is_listed():
     keys = [*Experiment.knobs(), *(Show.prefix + key for key in Show.knobs()), *CATALOGUE]
-    assert [key for key in keys if f"`{key}`" not in read("links.md") + read("formulas.md")] == []
+    lists = read("links.md") + read("speed.md") + read("formulas.md")
+    assert [key for key in [*keys, *OPTIMIZERS] if f"`{key}`" not in lists] == []
     assert set(FUNCTIONS) <= set(re.findall(r"\w+", read("formulas.md")))
 
 

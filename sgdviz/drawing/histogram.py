@@ -135,9 +135,7 @@ def _curvatures(key: ColourKey) -> list[str]:
     minima = [group.minimum for group in key.groups if group.minimum is not None]
     texts = {}
     if minima:
-        found = key.landscape.eigenvalues(key.landscape.minima[:, minima])
-        # Along a flat valley the survey leaves rounding error in place of zero.
-        found[np.abs(found) < 1e-7 * np.abs(found).max(axis=1, keepdims=True)] = 0
+        found = key.landscape.curvatures(key.landscape.minima[:, minima])
         for minimum, values in zip(minima, found, strict=True):
             texts[minimum] = "a kink" if np.isnan(values).any() else listed(map(number, values))
     return ["" if group.minimum is None else texts[group.minimum] for group in key.groups]

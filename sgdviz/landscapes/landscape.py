@@ -122,3 +122,9 @@ class Landscape(ABC):
             smooth &= (near <= 0.03 * far) | (far <= 1e-9 * self.relief / nudge[axis])
         values = np.linalg.eigvalsh(np.where(smooth[:, None, None], hessians, 0))
         return np.where(smooth[:, None], values, np.nan)
+
+    def curvatures(self, points: Floats) -> Floats:
+        """The `eigenvalues` for people to read: along a flat valley, 0 and not rounding error."""
+        values = self.eigenvalues(points)
+        values[np.abs(values) < 1e-8 * np.abs(values).max(axis=1, keepdims=True)] = 0
+        return values

@@ -102,7 +102,7 @@ class Comparison:
         def part(variant: Experiment, key: str) -> str:
             knob, text = variant.knob(key), variant.text(key)
             if isinstance(knob, Switch):
-                return "averaged" if text == "1" else "not averaged"
+                return "averaging" if text == "1" else "no averaging"
             if isinstance(knob, Choice):
                 return knob.options[text]
             symbol = knob.label.split()[-1]

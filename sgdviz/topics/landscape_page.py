@@ -74,16 +74,19 @@ def optimal_button(visit: Visit[Any], experiments: Sequence[Experiment]) -> list
 
 
 def experiment_controls(
-    visit: Visit[Any], without: Collection[str] = (), extras: Sequence[Block] = ()
+    visit: Visit[Any],
+    without: Collection[str] = (),
+    extras: Sequence[Block] = (),
+    more: Sequence[str] = (),
 ) -> list[Block]:
-    """Everything about an experiment, less the link keys in `without`."""
+    """Everything about an experiment, less the link keys in `without`. `more` is a folded row."""
     rows = ([key for key in keys if key not in without] for keys in _FOLDED)
     return [
         *cost_controls(visit, without),
         *rule_controls(visit, without),
         *extras,
         *parts.reset_and_reseed(visit),
-        *parts.more_settings(visit, *rows),
+        *parts.more_settings(visit, *rows, more),
     ]
 
 

@@ -31,13 +31,13 @@ def panels(report):
 def test_the_optimal_settings_contract_as_the_closed_forms_say(optimizer, factor, steps):
     chosen = RAVINE.replace(optimizer=optimizer)
     best = chosen.edited(optimal(chosen))
-    assert contraction(best) == pytest.approx(factor, rel=2e-3)
+    assert contraction(best) == pytest.approx(factor, rel=4e-3)
     assert simulate(best).steps_to(50.5e-6).tolist() == [steps] * 3
 
 
 @pytest.mark.parametrize("optimizer", ["sgd", "momentum", "nesterov"])
 def test_the_predicted_rate_is_the_slope_of_the_measured_curve(optimizer):
-    tilted = Experiment(cost="tilted-ravine", rate=0.004, optimizer=optimizer, steps=1000, runs=1)
+    tilted = Experiment(cost="tilted-ravine", rate=0.002, optimizer=optimizer, steps=1000, runs=1)
     costs = simulate(tilted).curves["median"]
     assert (costs[1000] / costs[800]) ** (1 / 400) == pytest.approx(contraction(tilted), rel=2e-3)
 

@@ -29,7 +29,10 @@ def scoreboard(
     rows = [
         [
             labels[index],
-            *(number(speeds[index].arrival(unit), 7, "never") for unit in ("steps", "evaluations")),
+            *(
+                number(speeds[index].arrival(unit), 7, "not reached")
+                for unit in ("steps", "evaluations")
+            ),
             percent(np.isfinite(speeds[index].steps_to).mean()),
             number(speeds[index].mean[-1], 3, "diverged"),
             percent(results[index].success, True),

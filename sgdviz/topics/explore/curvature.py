@@ -1,6 +1,8 @@
 """The curvature lens, which shows the Hessian at a point, and the sharpness along the runs."""
 
+import functools
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +30,7 @@ def _verdict(curvatures: Floats) -> str:
     if len(curvatures) == 1:
         return f"curvature {number(least)}" + (", so Newton's step leads uphill" * bool(least < 0))
     both = f"curvatures {number(least)} and {number(most)}"
-    if np.abs(curvatures).min() <= 1e-12 * np.abs(curvatures).max():
+    if not curvatures.all():
         return f"{both}: flat along one axis, so there is no Newton step"
     if least > 0:
         return f"{both}: condition number {number(most / least)}"
@@ -52,14 +54,14 @@ class Lens:
             for at, curvatures in zip(self.points.T, self._curvatures, strict=True)
         ]
 
-    @property
+    @functools.cached_property
     def _curvatures(self) -> Floats:
-        return self.landscape.eigenvalues(self.points)
+        return self.landscape.curvatures(self.points)
 
     def drawn(self) -> tuple[list[Layer], list[LegendEntry]]:
         cost, slope, hessian = self.landscape.cost.quadratic(self.points)
         hessian = np.where(np.isnan(self._curvatures).any(axis=1), np.nan, hessian)
-        move = -newton_step(hessian, slope)
+        move = np.where(self._curvatures.all(axis=1), -newton_step(hessian, slope), np.nan)
         if self.landscape.dimensions == 1:
             layers, legend = self._parabola(cost, slope[0], hessian[0, 0])
             (x,), y, (dx,), dy = self.points, cost, move, slope[0] * move[0] / 2
@@ -95,9 +97,9 @@ class Lens:
             for direction, bend in ((steep, most), (gentle, least))
         )
 
-        def line(*offsets: Floats, **style: object) -> Curve:
+        def line(*offsets: Floats, **style: Any) -> Curve:
             x, y = np.moveaxis(self.points + np.array(offsets), 0, -1)
-            return Curve(x=x, y=y, at=self.steps, **style)  # type: ignore[arg-type]
+            return Curve(x=x, y=y, at=self.steps, **style)
 
         turns = np.linspace(0, 2 * np.pi, 41)
         ring = [np.where(least > 0, first * np.cos(t) + second * np.sin(t), np.nan) for t in turns]

@@ -43,9 +43,6 @@ def _run_tools(visit: Visit[_Setup], seen: Exploration) -> list[Block]:
         tools.append(Button("Show all runs", Edit("all runs")))
     if show.curvature and show.lens:
         tools.append(Button("Lens on the run", Edit("show.lens", "")))
-    if seen.is_timed:
-        inside = visit.controls("show.tolerance", "show.against")
-        tools += parts.folder("Speed", inside, floats=True)
     if visit.offers("show.follow"):
         if show.follow < 0:
             tools.append(Button("Follow a run", Edit("show.follow", str(seen.first_run))))
@@ -95,7 +92,8 @@ class ExplorePage(LandscapePage[Show]):
         return super().texts_for(visit, edit)
 
     def controls(self, visit: Visit[_Setup]) -> list[Block]:
-        return experiment_controls(visit, extras=optimal_button(visit, [visit.state.subject]))
+        extras = optimal_button(visit, [visit.state.subject])
+        return experiment_controls(visit, extras=extras, more=("show.tolerance", "show.against"))
 
     def showing(self, visit: Visit[_Setup]) -> Showing:
         experiment, layers = visit.state.subject, visit.show.layers

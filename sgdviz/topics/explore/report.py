@@ -38,8 +38,6 @@ class Exploration(Report):
     schedules: Scene
     #: The first of the runs whose paths are drawn.
     first_run: int
-    #: Whether the picture shows the excess cost.
-    is_timed: bool
 
 
 def _pinned(show: Show) -> Experiment | None:
@@ -144,7 +142,6 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
         equations=experiment_latex(experiment),
         tables={"Outcomes": histogram.outcome_table(key, result, prediction)},
         facts=facts | (_sharpness_facts(history) if show.curvature else {}),
-        is_timed=bool(runners),
         result=result,
         key=key,
         schedules=timelines.schedules_scene(experiment),

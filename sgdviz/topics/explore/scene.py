@@ -23,7 +23,7 @@ from sgdviz.theory.prediction import Prediction
 from sgdviz.topics.explore.curvature import Lens, sharpness_panel
 from sgdviz.topics.explore.following import step_arrows, step_captions
 
-ITERATES = COLOURS[4]
+ITERATES = COLOURS[1]
 
 
 def _particles(terrain: Terrain, key: ColourKey, history: History, focus: tuple[int, ...]) -> Dots:
