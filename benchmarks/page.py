@@ -31,7 +31,7 @@ _FRAMES = """async () => {
 }"""
 
 
-def _slider_to_picture(visitor: Visitor) -> float:
+def slider_to_picture(visitor: Visitor) -> float:
     visitor.page.get_by_role("slider", name="Noise β").focus()
     visitor.page.evaluate(_WATCH)
     visitor.page.keyboard.press("ArrowRight")
@@ -40,14 +40,14 @@ def _slider_to_picture(visitor: Visitor) -> float:
     return took
 
 
-def _plain_server() -> Server:
+def plain_server() -> Server:
     port, script = free_port(), Path(__file__).with_name("plain_page.py")
     options = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     options += ["--browser.gatherUsageStats=false"]
     return Server(command=[sys.executable, "-m", "streamlit", "run", script, *options], port=port)
 
 
-def _first_picture(browser: object, url: str) -> float:
+def first_picture(browser: object, url: str) -> float:
     visitor = Visitor(browser, url)
     started = time.perf_counter()
     visitor.page.goto(url)
@@ -64,7 +64,7 @@ def _first_pictures(browser: object) -> Iterator[Row]:
         started = time.perf_counter()
         with Server() as server:
             seconds["start"].append(time.perf_counter() - started)
-            seconds[name].append(_first_picture(browser, server.url + PAGES[name].path))
+            seconds[name].append(first_picture(browser, server.url + PAGES[name].path))
     typical = {name: statistics.median(times) for name, times in seconds.items()}
     print(", ".join(f"{name} {took:.2f} s" for name, took in typical.items()))
     slowest = max(PAGES, key=typical.__getitem__)
@@ -76,13 +76,13 @@ def _first_pictures(browser: object) -> Iterator[Row]:
 
 def measure() -> Iterator[Row]:
     with launched_browser() as browser:
-        with Server() as server, _plain_server() as plain:
+        with Server() as server, plain_server() as plain:
             for kind, link in (("1-D", "?cost=hassoun"), ("2-D", "?cost=himmelblau")):
                 ours, rival = Visitor(browser, server.url).open(link), Visitor(browser, plain.url)
                 rival.page.goto(plain.url + link)
                 rival.page.wait_for_selector(".gtitle")
                 rival.page.wait_for_timeout(1000)
-                turns = [(_slider_to_picture(ours), _slider_to_picture(rival)) for _ in range(10)]
+                turns = [(slider_to_picture(ours), slider_to_picture(rival)) for _ in range(10)]
                 mine, theirs = map(statistics.median, zip(*turns[1:], strict=True))
                 against = f"a plain Streamlit page ({mine:.0f} against {theirs:.0f} ms)"
                 yield ratio_row(f"Slider to painted picture, {kind}", against, theirs / mine, 3.5)

@@ -94,7 +94,7 @@ def check_link(chance):
         if getattr(layer, "ids", ()) and layer.style == "solid"
         for name, share in zip(layer.ids, layer.share[-1], strict=True)
     }
-    assert round(sum(bars.values()), 6) == 1
+    assert round(sum(bars.values()), 6) == 1 or max(counts) == experiment.runs  # No lone bar.
     for row, count in zip(table.rows, counts, strict=True):
         assert (
             round(bars.get(row[0].split()[0], count / experiment.runs) * experiment.runs) == count

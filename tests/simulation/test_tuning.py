@@ -42,7 +42,7 @@ def test_the_frontier_is_every_cell_that_none_beats():
 
 def test_the_recommendation_quotes_a_seed_that_had_no_part_in_choosing_it():
     seen = finish(tuning(WELL, SMALL))
-    best = seen.best.trial.experiment
+    best = seen.best
     assert (best.seed, best.runs) == (WELL.seed + 2, 400)
     assert (best.alpha, best.beta) == (seen.facts["best_x"], seen.facts["best_y"])
     assert seen.facts["best_success"] == simulate(best).success
@@ -56,7 +56,7 @@ def test_no_cell_is_recommended_below_your_own_settings(seed):
     if seen.best is None:
         assert "Nothing was found that beats your own" in seen.sentence
     else:
-        best = seen.best.trial.experiment
+        best = seen.best
         own = ripples.replace(seed=best.seed, runs=best.runs)
         assert simulate(best).success >= simulate(own).success
 
@@ -132,7 +132,7 @@ def test_confirmation_removes_the_winners_luck():
     for seed in range(0, 60, 10):
         rugged = Experiment(cost="hassoun", alpha=0.1, beta=0, steps=300, seed=seed)
         seen = finish(tuning(rugged, Tuning(size=6, runs=20, y_range="400,600")))
-        again = simulate(seen.best.trial.experiment.replace(seed=999, runs=2000))
+        again = simulate(seen.best.replace(seed=999, runs=2000))
         rows.append((seen.facts["map_highest"], seen.facts["best_success"], again.success))
     on_map, confirmed, truth = np.mean(rows, axis=0)
     assert on_map > truth + 0.05

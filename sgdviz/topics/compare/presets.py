@@ -36,7 +36,8 @@ PRESETS = {
     ),
     "Adam's family": Preset(
         "cost=tilted-ravine&optimizer=adam&rate=0.1&steps=400&vs2.optimizer=amsgrad"
-        "&vs3.optimizer=nadam&vs4.optimizer=radam&vs4.rate=0.018&vs5.optimizer=lion&vs5.rate=0.05",
+        "&vs3.optimizer=nadam&vs4.optimizer=radam&vs4.rate=0.018"
+        "&vs5.optimizer=lion&vs5.rate=0.05",
         "These rates are only guesses. Tune each variant's rate before you call a winner.",
     ),
     "Batch sizes": Preset(

@@ -26,7 +26,7 @@ PRESETS = {
         "The fastest settings lie close to the edge beyond which runs diverge.",
     ),
     "Speed: rate against batch": Preset(
-        "cost=bowl-examples&steps=200&page.map=speed&page.tolerance=0.01&page.size=12"
+        "cost=bowl-examples&steps=200&page.map=speed&page.tolerance=0.01&page.size=12&page.runs=100"
         "&page.x=rate&page.x_range=0.005,1&page.y=batch&page.y_range=1,32",
         "A larger batch lowers the noise floor, and so allows a larger rate.",
     ),
