@@ -36,6 +36,7 @@ function startPython() {
     }
     if (live) {
       starting.hidden = true;
+      app.root.style.removeProperty("--sgdviz-autoplay");
       document.documentElement.toggleAttribute("data-live", true);
       // Only now, as it fetches the whole site to keep. Plain http allows none.
       navigator.serviceWorker?.register(new URL("offline.js", siteRoot)).catch(console.warn);
@@ -79,10 +80,10 @@ async function loadLibrary(file, name) {
   return Reflect.get(window, name);
 }
 
-const pageLinks = [...document.querySelectorAll("a")].filter((link) => link.closest("nav"));
+const pageLinks = [...document.querySelectorAll("a")].filter((link) => link.closest("header"));
 function markPage() {
   const page = pageOf(app.trail.address);
-  for (const link of pageLinks) link.ariaCurrent = link.dataset.page === page ? "page" : null;
+  for (const link of pageLinks) link.ariaCurrent = link.dataset.page === page && link.closest("nav") ? "page" : null;
 }
 
 const app = new App({
@@ -109,6 +110,8 @@ markPage();
 const plotlyIsIn = new Promise((done) => app.whenLoaded(app.root, "plotly", done));
 const isOpening = !location.search || app.trail.address === built.address;
 const opening = isOpening ? await download(asset(built.opening ?? "")).then(bytesOf, () => undefined) : undefined;
+// The packed picture plays, so that there is something to watch while Python starts.
+if (opening && !python) app.root.style.setProperty("--sgdviz-autoplay", "1");
 await app.start(opening);
 await plotlyIsIn; // The picture goes first on a slow line.
 python ??= startPython();
