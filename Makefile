@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run site test quick lint bench
+.PHONY: run site test test-site quick lint bench
 
 run: .venv/has-app
 	$(BIN)/sgdviz
@@ -12,6 +12,9 @@ site: .venv/has-app
 
 test: .venv/has-test
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-site: .venv/has-test
+	HOSTS=site $(BIN)/pytest -n 2 --dist loadfile tests/browser
 
 quick: .venv/has-test
 	$(BIN)/pytest -n 2 --ignore tests/browser

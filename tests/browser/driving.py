@@ -1,9 +1,11 @@
-"""Starts the app and drives it as a visitor would. The benchmarks use this too.
+"""Starts the app or the static site, and drives it as a visitor would. The benchmarks use this too.
 
-Whatever a test must know about Streamlit's own frame is in this file.
+Whatever a test must know about either host's own frame is in this file.
 """
 
 import contextlib
+import http.server
+import json
 import os
 import re
 import shutil
@@ -11,6 +13,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from pathlib import Path
@@ -18,6 +21,7 @@ from urllib.parse import urlsplit
 
 import psutil
 from playwright.sync_api import expect, sync_playwright
+from websockets.sync.client import connect
 
 from sgdviz.settings import links
 
@@ -25,6 +29,8 @@ from sgdviz.settings import links
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", "60000"))
 #: What we draw. The host's frame round it is not ours to mend.
 OURS = ".sgdviz-app, .sgdviz-sidebar"
+#: A lecturer's own, which both hosts are given.
+OWN_LESSONS = Path(__file__).with_name("own_lessons")
 COMMAND = Path(sys.executable).with_name("sgdviz")
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _UNFINISHED = ".sgdviz-player:not([data-shows]), [data-drawing], [data-busy]"
@@ -85,8 +91,50 @@ class Server:
         return self._log.read_text(encoding="utf-8")
 
 
+def build_site(folder, lessons):
+    subprocess.run([COMMAND, "site", folder, "--lessons", lessons], check=True)
+
+
+class StaticServer:
+    """A folder's files under a sub-path, with no special headers. Use it in a `with`."""
+
+    PATH = "/teaching/sgd/"
+
+    def __init__(self, folder):
+        self.folder, self.port = folder, free_port()
+        self.url = f"http://127.0.0.1:{self.port}{self.PATH}"
+        #: The method and the address of every request.
+        self.requests = []
+
+    def __enter__(self):
+        site = self
+
+        class Handler(http.server.SimpleHTTPRequestHandler):
+            def translate_path(self, path):
+                inside = path.removeprefix(site.PATH) if path.startswith(site.PATH) else "missing"
+                return super().translate_path(f"/{inside}")
+
+            def log_request(self, *status):
+                site.requests.append((self.command, self.path))
+
+        def handle(*connection):
+            with contextlib.suppress(ConnectionError):  # A tab may close in mid-download.
+                Handler(*connection, directory=self.folder)
+
+        self._server = http.server.ThreadingHTTPServer(("127.0.0.1", self.port), handle)
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self._server.shutdown()
+        self._server.server_close()
+
+
 class Visitor:
     """One browser profile. `page` is Playwright's; `faults` gathers what must never happen."""
+
+    #: Where the host keeps plotly.js.
+    PLOTLY = re.compile(r"/plotly\.js")
 
     def __init__(self, browser, url, size=(1366, 768), **options):
         self.url = url
@@ -180,7 +228,7 @@ class Visitor:
         self.page.evaluate("window.idleSince = null")
         self.page.wait_for_function(
             """unfinished => {
-              const idle = document.querySelector('.sgdviz-title')
+              const idle = document.querySelector('.sgdviz-title, .sgdviz-embedded .sgdviz-player')
                 && !document.querySelector(unfinished);
               window.idleSince = idle ? window.idleSince ?? Date.now() : null;
               return idle && Date.now() - window.idleSince > 100;
@@ -303,3 +351,117 @@ class Visitor:
         with self.page.expect_download() as download:
             entry.click()
         return Path(download.value.path()).read_bytes()
+
+
+#: True once the service worker holds the whole site and answers for this tab.
+IS_KEPT = "navigator.serviceWorker.controller?.state === 'activated'"
+
+
+class SiteVisitor(Visitor):
+    """A visitor of the static site. It keeps no copy for offline use, unless a test allows it."""
+
+    PLOTLY = re.compile(r"/plotly\.pack")
+
+    def __init__(self, browser, url, service_workers="block", **options):
+        super().__init__(browser, url, service_workers=service_workers, **options)
+
+    def open(self, path=""):
+        self.page.goto(self.url + path)
+        return self.wait_for_python()
+
+    def reload(self):
+        self.page.reload()
+        return self.wait_for_python()
+
+    def wait_for_python(self):
+        """A packed opening plays meanwhile. It is taken to its end, where the app's stands."""
+        self.page.wait_for_selector("html[data-live]")
+        self.settle()
+        if not self.page.locator("html[data-memory]").count():  # Python has not been asked yet.
+            for player in self.page.locator(".sgdviz-player").all():
+                player.dispatch_event("keydown", {"key": "End"})
+        return self
+
+    def wait_until_kept(self):
+        self.page.wait_for_function(IS_KEPT)
+        return self
+
+    def top_bar_link(self, title):
+        return self.page.get_by_role("navigation").get_by_role("link", name=title)
+
+    def click_logo(self):
+        self.page.get_by_role("link", name="sgdviz", exact=True).click()
+        return self.settle()
+
+    def open_sidebar(self):
+        """A phone has the controls in sight already."""
+        return self
+
+    def switch_theme(self, name):
+        """The site follows the device."""
+        self.page.emulate_media(color_scheme=name.lower())
+        return self.settle()
+
+    def sideways_overflow(self):
+        parts = self.page.locator("html, main")
+        return max(parts.evaluate_all("all => all.map(p => p.scrollWidth - p.clientWidth)"))
+
+
+def find_firefox():
+    return shutil.which("firefox") or shutil.which("firefox-esr")
+
+
+class Firefox:
+    """One tab, driven by WebDriver BiDi, as Playwright needs a Firefox of its own making."""
+
+    def __init__(self, line):
+        self._line = line
+        self._call("session.new", capabilities={})
+        self._tab = self._call("browsingContext.create", type="tab")["context"]
+
+    def _call(self, method, **params):
+        self._line.send(json.dumps({"id": 1, "method": method, "params": params}))
+        answer = json.loads(self._line.recv(PATIENCE_MS / 1000))
+        assert answer["type"] == "success", answer
+        return answer["result"]
+
+    def open(self, url):
+        self._call("browsingContext.navigate", context=self._tab, url=url, wait="complete")
+
+    def evaluate(self, script):
+        tab = {"context": self._tab}
+        answer = self._call("script.evaluate", expression=script, target=tab, awaitPromise=True)
+        assert answer["type"] == "success", answer
+        return answer["result"].get("value")
+
+    def wait_for(self, script):
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not self.evaluate(f"Boolean({script})"):
+            assert time.monotonic() < deadline, (script, self.evaluate("document.body.innerText"))
+            time.sleep(0.1)
+
+    def type(self, label, text):
+        self.evaluate(f"""{{
+          const box = document.querySelector('[type=text][aria-label="{label}"]');
+          box.focus();
+          box.select();
+        }}""")
+        keys = [*text, "\ue007"]  # WebDriver's code for Enter.
+        strokes = [{"type": way, "value": key} for key in keys for way in ("keyDown", "keyUp")]
+        keyboard = {"type": "key", "id": "keyboard", "actions": strokes}
+        self._call("input.performActions", context=self._tab, actions=[keyboard])
+
+
+@contextlib.contextmanager
+def launched_firefox(profile):
+    port = free_port()
+    options = ["--headless", "--no-remote", "--profile", profile, f"--remote-debugging-port={port}"]
+    with subprocess.Popen([find_firefox(), *options], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("WebDriver BiDi listening" in line for line in process.stderr)
+            threading.Thread(target=process.stderr.read, daemon=True).start()
+            plug = socket.create_connection(("127.0.0.1", port))  # Ours, so that no proxy is tried.
+            with connect(f"ws://127.0.0.1:{port}/session", sock=plug) as line:
+                yield Firefox(line)
+        finally:
+            process.terminate()

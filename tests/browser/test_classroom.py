@@ -30,6 +30,7 @@ def test_a_link_chooses_the_controls(visitor):
     assert boxes.count() == 2
 
 
+@pytest.mark.only_on("app")
 def test_sharing_says_so_lowers_the_limit_and_outlives_a_restart(new_visitor):
     sharing = Server("--share", "--address=127.0.0.1")
     with sharing:
@@ -47,6 +48,7 @@ def test_sharing_says_so_lowers_the_limit_and_outlives_a_restart(new_visitor):
 
 
 @pytest.mark.skipif(not NGINX and not os.environ.get("CI"), reason="nginx is not installed.")
+@pytest.mark.only_on("app")
 def test_the_manuals_proxy_serves_the_app_under_a_sub_path(new_visitor, tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text(encoding="utf-8")
     location = re.search(r"(?s)```nginx\n(.*?)```", manual)[1]

@@ -8,6 +8,7 @@ from tests.browser.driving import OURS
 
 
 @pytest.mark.parametrize(("index", "name"), list(enumerate(PAGES)))
+@pytest.mark.on_both
 def test_a_page_is_accessible_and_fits_a_phone(new_visitor, index, name):
     visitor = new_visitor(color_scheme=("light", "dark")[index % 2])
     page = visitor.open(PAGES[name].path).page

@@ -25,6 +25,7 @@ def test_the_main_controls_and_both_pictures_fit_a_small_laptop(visitor):
         assert box["y"] + box["height"] <= 768
 
 
+@pytest.mark.on_both
 def test_the_address_keeps_up_and_opens_the_same_in_a_new_browser(visitor, new_visitor):
     visitor.open()
     for beta in (50, 400, 120):

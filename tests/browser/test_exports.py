@@ -17,6 +17,7 @@ def shown(visitor):
     return visitor.open(f"?{EXPERIMENT.link()}")
 
 
+@pytest.mark.on_both
 def test_the_tables_hold_the_librarys_numbers(shown):
     result = sgdviz.simulate(EXPERIMENT)
     outcomes, final, paths = (
@@ -52,6 +53,7 @@ def test_the_html_file_plays_offline(shown, new_visitor, tmp_path):
     reader.page.wait_for_selector('[data-step]:not([data-step="300"], [data-step="0"])')
 
 
+@pytest.mark.on_both
 def test_share_gives_the_link_and_its_qr_code(shown):
     assert shown.shared_link() == shown.url + "?" + EXPERIMENT.link()
     code = shown.page.get_by_role("img", name="QR code")

@@ -33,6 +33,7 @@ def listening_addresses(server):
     return {socket.laddr.ip for socket in sockets}
 
 
+@pytest.mark.only_on("app")
 def test_the_wheel_serves_the_whole_app(new_visitor, tmp_path):
     subprocess.run([*PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path, ROOT], check=True)
     command, environment = install(next(tmp_path.glob("*.whl")), tmp_path / "site")
@@ -70,6 +71,7 @@ def test_a_git_url_gives_a_working_command(tmp_path):
     assert b"0% of 2,000 runs" in printed
 
 
+@pytest.mark.only_on("app")
 def test_streamlit_run_is_private_too_and_takes_a_deep_link(new_visitor):
     port = free_port()
     command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]

@@ -16,6 +16,7 @@ LONG = "?cost=himmelblau&runs=2000&steps=900000"
         pytest.param(lambda visitor: visitor.page.close(), id="leaves"),
     ],
 )
+@pytest.mark.only_on("app")
 def test_a_job_stops_when_its_visitor(visitor, server, move_on):
     visitor.page.goto(visitor.url + LONG)
     visitor.page.get_by_text("Computing…").wait_for()

@@ -2,6 +2,7 @@ import io
 import re
 
 import pandas as pd
+import pytest
 
 TABLE = "Garden survey\n\n<b>höhe</b>;*width*;kind\n" + "".join(
     f"{n},5;{n % 3 + 10 * (n > 9)},25;{'<i>tall' if n > 9 else 'short'}\n" for n in range(20)
@@ -25,6 +26,7 @@ def test_the_penguins_come_with_their_credit(visitor):
     assert "Horst, Hill & Gorman" in text
 
 
+@pytest.mark.on_both
 def test_an_upload_is_learned_from_and_stays_with_its_visitor(visitor, new_visitor):
     visitor.open("learning?model=perceptron&data=file&steps=200")
     visitor.upload("garden.csv", (TABLE + "NA;1;short\n").encode("cp1252"))

@@ -1,15 +1,20 @@
+import re
+
+import pytest
+
 from sgdviz import Experiment, simulate
-from sgdviz.common.wording import percent
-from tests.browser.driving import Server
-from tests.lessons.test_files import OWN
 
 
-def test_a_lesson_goes_from_prediction_to_a_met_challenge(visitor):
+@pytest.mark.on_both
+def test_a_lesson_goes_from_prediction_to_a_met_challenge(visitor, host):
     visitor.open("lessons?lesson.name=noise-escapes")
     assert "ended in one of" not in visitor.text()
     visitor.press("Nearly all")
     assert visitor.verdict() == "The answer: About a third You chose: Nearly all"
-    assert f"{percent(simulate(Experiment()).success)} ended in one of" in visitor.text()
+    said = float(re.search(r"([\d.]+)% ended in one of", visitor.text())[1])
+    # The cost is chaotic, so the site's runs differ from the library's by sampling error.
+    margin = {"app": 0.5, "site": 5}[host]
+    assert said == pytest.approx(100 * simulate(Experiment()).success, abs=margin)
     assert visitor.press("On to the challenge").verdict().startswith("Not yet.")
     assert visitor.type("Damping α", 0.003).verdict().startswith("Challenge met.")
     visitor.page.reload()
@@ -17,11 +22,8 @@ def test_a_lesson_goes_from_prediction_to_a_met_challenge(visitor):
     assert visitor.press("Next lesson").address()["lesson.stage"] == "predict"
 
 
-def test_a_lecturers_lesson_is_served_and_its_words_stay_text(new_visitor, tmp_path):
-    marked = "<b>bold</b> [link](http://127.0.0.1/) :smile: $x$"
-    lesson = OWN.replace("Café lesson", marked).replace('"Yes"', f'"{marked}"')
-    (tmp_path / "mine.toml").write_text(lesson, "utf-8")
-    with Server("--lessons", tmp_path) as app:
-        visitor = new_visitor(app.url).open("lessons?lesson.name=mine")
-        assert visitor.text().count(marked) == 3
-        assert visitor.press("No").verdict().startswith("You were right")
+@pytest.mark.on_both
+def test_a_lecturers_lesson_is_served_and_its_words_stay_text(visitor):
+    visitor.open("lessons?lesson.name=mine")
+    assert visitor.text().count("<b>bold</b> [link](http://127.0.0.1/) :smile: $x$") == 3
+    assert visitor.press("No").verdict().startswith("You were right")

@@ -27,6 +27,7 @@ def test_the_picture_follows_quick_hands_on_a_slider(visitor):
     assert visitor.page.get_by_role("dialog").count() == 0
 
 
+@pytest.mark.on_both
 def test_one_back_from_any_page_restores_the_experiment(visitor):
     edited = visitor.open(EDITED).type("Noise β", 7).address()
     others = ("Compare", "Tune", "Annealing", "Convergence", "Global search")
@@ -56,6 +57,7 @@ def test_a_slider_moved_early_on_a_slow_line_changes_only_its_setting(visitor):
     assert visitor.wait_to_show(beta=beta).address() == opened.replace(beta=beta).pairs()
 
 
+@pytest.mark.only_on("app")
 def test_edits_and_an_upload_outlive_a_restart(new_visitor):
     server = Server()
     with server:
@@ -83,6 +85,7 @@ def test_a_second_file_takes_the_place_of_the_first(visitor):
     visitor.upload("15.csv", table_of(30)).page.get_by_text("30 rows used").wait_for()
 
 
+@pytest.mark.on_both
 def test_a_refused_file_and_a_reload_leave_the_table_in_use(visitor):
     visitor.open(LEARNING).upload("good.csv", table_of(12)).wait_to_show(file="good.csv")
     visitor.upload("bad.csv", b"1,2\n3,4\n")
@@ -105,7 +108,7 @@ def test_plotly_is_asked_for_again_if_it_fails_to_load(visitor):
         refused.append(route.request.url)
         route.abort()
 
-    visitor.page.route(re.compile(r"/plotly\.js"), refuse, times=1)
+    visitor.page.route(visitor.PLOTLY, refuse, times=1)
     visitor.open().wait_to_show(cost="hassoun")
     assert refused
 
@@ -148,6 +151,7 @@ def test_a_value_typed_without_enter_goes_along_to_compare(visitor):
     visitor.expect_page("Compare").wait_to_show(cost="double-well", beta=13)
 
 
+@pytest.mark.on_both
 def test_an_edited_experiment_comes_along_by_the_top_bar(visitor):
     visitor.open(EDITED).press("Pin").toggle("Basins").type("Noise β", 7)
     edited = visitor.address()

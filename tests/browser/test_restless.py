@@ -65,3 +65,18 @@ def test_what_is_being_typed_outlasts_the_answer_to_an_earlier_edit(visitor):
     visitor.box("Formula").fill("x^4 - ")
     assert visitor.wait_to_show(beta=50).box("Formula").input_value() == "x^4 - "
     expect(visitor.box("Formula")).to_be_focused()
+
+
+def test_a_fault_in_drawing_is_reported_and_not_taken_for_a_lost_line(visitor):
+    visitor.open("?cost=bowl").page.evaluate(
+        """() => Object.defineProperty(document, "title", {
+          configurable: true, set() { delete document.title; throw new TypeError("planted"); },
+        })"""
+    )
+    visitor.box("Noise β").fill("5")
+    visitor.box("Noise β").press("Enter")
+    expect(visitor.page.locator(".sgdviz-notice")).to_contain_text("TypeError: planted")
+    visitor.box("Noise β").fill("6")
+    visitor.box("Noise β").press("Enter")
+    visitor.wait_to_show(beta=6)
+    assert "planted" in visitor.faults.pop()

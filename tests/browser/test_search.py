@@ -5,13 +5,14 @@ import pandas as pd
 QUICK = "page.seeds=4&page.budget=500"
 
 
-def test_opens_on_hassouns_three_minima_and_races(visitor):
+def test_opens_on_hassouns_three_minima_and_races(visitor, host):
     visitor.open("search").wait_to_show(cost="hassoun", page__method="descent-ascent")
     assert "found 3 minima" in visitor.verdict()
     found = visitor.table("Minima in the order found")
     assert [row["Where"] for row in found] == ["0.0581", "0.0917", "0.223"]
     assert len(visitor.table("Critical points")) == 5
-    assert len(visitor.table("Race")) == 7
+    assert len(visitor.table("Race")) == {"app": 7, "site": 5}[host]
+    assert ("SciPy is not available here" in visitor.text()) == (host == "site")
     minima = pd.read_csv(io.BytesIO(visitor.download("Minima (CSV)")))
     assert minima.x.round(6).tolist() == [0.058069, 0.091708, 0.222548]
 
