@@ -76,7 +76,7 @@ def _memory(browser: object, site: StaticServer) -> Row:
         visitor.box("Noise β").press("Enter")
         visitor.page.wait_for_selector(f'[data-shows*="beta={50 + edit / 10:g}&"]')
         if edit % 50 == 0:
-            sizes.append(float(visitor.page.locator("html").get_attribute("data-memory")))
+            sizes.append(float(visitor.page.locator("html").get_attribute("data-memory")) / 1e6)
     measured = ", ".join(f"{size:.0f}" for size in sizes) + " MB"
     is_met = sizes[-1] < 500 and sizes[-1] <= 1.05 * sizes[-2]
     return Row("Memory after 50, 100, 150, 200 edits", "", "level, < 500 MB", measured, is_met)

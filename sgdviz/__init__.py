@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sgdviz.simulation.sweeps import sweep as sweep
     from sgdviz.tables.frames import read_table as read_table
     from sgdviz.theory.prediction import predict as predict
+    from sgdviz.topics.compare.library import compare as compare
     from sgdviz.topics.explore.plot import plot as plot
     from sgdviz.topics.reports import report as report
 
@@ -23,6 +24,7 @@ _HOMES = {
     "InputError": "common.errors",
     "Result": "simulation.results",
     "Training": "learning.settings",
+    "compare": "topics.compare.library",
     "find_minima": "search.find",
     "plot": "topics.explore.plot",
     "predict": "theory.prediction",

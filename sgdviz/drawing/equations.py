@@ -3,7 +3,7 @@
 import re
 
 from sgdviz.engine.rule import Rule
-from sgdviz.engine.schedules import COOLINGS, SCHEDULES, factor_formula
+from sgdviz.engine.schedules import COOLINGS, factor_formula
 from sgdviz.formulas.latex import formula_latex, name_latex, number_latex
 from sgdviz.simulation.experiment import Experiment
 
@@ -28,7 +28,7 @@ def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
     if rule.schedule == "formula":
         factor = formula_latex(factor_formula(rule.values()["factor"]))[0].partition("= ")[2]
         typed["factor"] = rf"\left({factor}\right)"
-    rate = _filled(SCHEDULES[rule.schedule].latex, rule, **typed)
+    rate = _filled(rule.timetable.latex, rule, **typed)
     if rule.warmup > 1:
         rate = rf"\min\!\left(\tfrac{{t + 1}}{{{rule.warmup}}}, 1\right) \left[{rate}\right]"
     steady = rule.schedule == "constant" and rule.warmup <= 1
@@ -38,7 +38,7 @@ def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
         latex += rf",\quad \varepsilon_t = {rate}"
     if rule.average:
         latex += rf",\quad \text{{shown: the mean of all }} {weights} \text{{ so far}}"
-    if rule.optimizer != "sgd":
+    if rule.method.source and rule.optimizer != "sgd":
         latex += rf",\quad \text{{({rule.method.source})}}"
     return latex.split(r",\quad ")
 

@@ -107,4 +107,4 @@ def schedules_scene(rule: Rule) -> Scene:
     if (temperatures := rule.temperatures()) is not None:
         title = "Temperature " + ("εc²/(2(1 − μ))" if rule.inertia else "εc²/2")
         panels.append(_schedule_panel("temperature", title, temperatures, COLOURS[5]))
-    return Scene(columns=[[panel] for panel in panels], height=190, shows=rule.link())
+    return Scene(columns=[[panel] for panel in panels], height=190, shows=rule.fingerprint)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.common.errors import InputError
 
 
 class Problem(ABC):
@@ -33,8 +34,8 @@ class Problem(ABC):
     def gradient(self, w: Floats) -> Floats: ...
 
     def hessian(self, w: Floats) -> Floats:
-        """As (weight, weight, …). Only a landscape has one."""
-        raise NotImplementedError
+        """As (weight, weight, …)."""
+        raise InputError("optimizer", "Only a landscape has a Hessian; a model does not.")
 
 
 def lengths(vectors: Floats) -> Floats:

@@ -13,6 +13,7 @@ from sgdviz.common.wording import listed
 from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import temperature
 from sgdviz.engine.optimizers import OPTIMIZERS, OptimizerKind
+from sgdviz.engine.own import Own, optimizer_kind, schedule_kind
 from sgdviz.engine.problem import Problem
 from sgdviz.engine.schedules import COOLINGS, SCHEDULES, ScheduleKind, Tail, factor_formula, warm_up
 from sgdviz.settings.base import Settings, setting
@@ -81,6 +82,8 @@ class Rule(_OwnSettings):
 
     @classmethod
     def with_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        functions = (name for name in ("optimizer", "schedule") if callable(values.get(name)))
+        values = values | {name: Own.of(name, values[name]) for name in functions}
         if kind := OPTIMIZERS.get(str(values.get("optimizer")).strip().lower()):
             values = {name: knob.default for name, knob in kind.knobs.items()} | values
         if isinstance(factor := values.get("factor"), str):
@@ -94,22 +97,29 @@ class Rule(_OwnSettings):
         return values
 
     def check(self) -> None:
-        if self.schedule != "formula":
+        if self.schedule != "formula" and not isinstance(self.schedule, Own):
             return
-        wrong = np.flatnonzero(~((self.rates() >= 0) & np.isfinite(self.rates())))
+        rates = self.rates()
+        wrong = np.flatnonzero(~((rates >= 0) & np.isfinite(rates)))
         if wrong.size:
             message = f"The factor is negative or undefined at t = {wrong[0]:,}; t starts at 0."
-            raise InputError("factor", message)
+            raise InputError("factor" if self.applies("factor") else "schedule", message)
 
     def knob(self, key: str) -> Knob:
         return self.method.knobs.get(key) or super().knob(key)
 
     @property
     def method(self) -> OptimizerKind:
-        return OPTIMIZERS[self.optimizer]
+        name = self.optimizer
+        return optimizer_kind(name) if isinstance(name, Own) else OPTIMIZERS[name]
+
+    @property
+    def timetable(self) -> ScheduleKind:
+        name = self.schedule
+        return schedule_kind(name) if isinstance(name, Own) else SCHEDULES[name]
 
     def applies(self, name: str) -> bool:
-        kinds = (self.method, SCHEDULES[self.schedule])
+        kinds = (self.method, self.timetable)
         return name not in OWN_KNOBS or any(name in kind.knobs for kind in kinds)
 
     def values(self) -> dict[str, Any]:
@@ -158,13 +168,13 @@ class Rule(_OwnSettings):
     def rates(self, t: Floats | None = None) -> Floats:
         """ε(t), by default for every step."""
         t = np.arange(self.steps, dtype=float) if t is None else np.asarray(t, float)
-        kind = SCHEDULES[self.schedule]
+        kind = self.timetable
         return kind.values(t, self.rate, **self.own_values(kind)) * warm_up(t, self.warmup)
 
     @property
     def rate_tail(self) -> Tail:
         """How ε(t) ends. A warm-up changes finitely many steps, so it has no say."""
-        kind = SCHEDULES[self.schedule]
+        kind = self.timetable
         return kind.tail(self.rate, **self.own_values(kind))
 
     @np.errstate(under="ignore")

@@ -1,10 +1,12 @@
 """A model and its examples as the engine sees them, and the two gains that are no scalar."""
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
 
 from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.errors import InputError
 from sgdviz.engine.problem import Now, Problem, Step
 from sgdviz.learning.batches import batches
 from sgdviz.learning.model import Model
@@ -22,8 +24,15 @@ class LearningProblem(Problem):
         self._batches = batches(training, model, runs)
         self._most = max(AT_ONCE // len(model.names), 1)
         if training.method.needs:
-            self._all = model.columns(model.examples.inputs, model.examples.labels)[..., None]
             self._most = max(self._most // len(runs), 1)
+        self._is_endless = training.sampling == "fresh"
+
+    @functools.cached_property
+    def _all(self) -> Floats:
+        if self._is_endless:
+            raise InputError("sampling", "Fresh examples never end, so they have no exact cost.")
+        examples = self._model.examples
+        return self._model.columns(examples.inputs, examples.labels)[..., None]
 
     def draw(self) -> None:
         #: This step's `Model.columns`, as (column, example, run).

@@ -11,6 +11,7 @@ import numpy as np
 from sgdviz.common.arrays import Floats
 from sgdviz.common.errors import InputError
 from sgdviz.engine.optimizers import OPTIMIZERS
+from sgdviz.engine.own import Own
 from sgdviz.engine.rule import MAX_STEPS, OWN_KNOBS, Rule
 from sgdviz.engine.schedules import COOLINGS
 from sgdviz.learning.catalogue import MODELS, NETWORKS, ModelKind
@@ -154,7 +155,12 @@ class Training(Rule):
         if "batch" in given and filled.get("sampling") == "total":
             filled["sampling"] = "replacement"
         method = _entry(OPTIMIZERS, given.get("optimizer"))
-        if (method and method.needs) or ("rate" in given and filled.get("gain") == "macqueen"):
+        is_own = callable(rule := given.get("optimizer")) or isinstance(rule, Own)
+        if (
+            is_own
+            or (method and method.needs)
+            or ("rate" in given and filled.get("gain") == "macqueen")
+        ):
             filled["gain"] = "scalar"
         filled |= given
         for key in ("beta", "alpha"):

@@ -4,11 +4,11 @@ import functools
 from collections.abc import Mapping
 from typing import Any, ClassVar, NoReturn, Protocol, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, ValidationError
 
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.settings import links
-from sgdviz.settings.knobs import Choice, Knob, Number
+from sgdviz.settings.knobs import Choice, Knob, Number, Unlisted
 
 
 def _read_whole(value: object) -> object:
@@ -51,14 +51,16 @@ def setting(knob: Knob) -> Any:
     return field
 
 
-def _one_of(knob: Choice) -> BeforeValidator:
+def _one_of(knob: Choice) -> PlainValidator:
     def check(value: object) -> str:
+        if isinstance(value, Unlisted):
+            return value
         name = str(value).strip().lower()
         if name not in knob.options:
             raise ValueError(name)
         return name
 
-    return BeforeValidator(check)
+    return PlainValidator(check)
 
 
 class Settings(BaseModel):
@@ -141,10 +143,15 @@ class Settings(BaseModel):
 
     def link(self) -> str:
         """The query string that holds these settings whole."""
-        return self._link
+        for name, value in self.__dict__.items():
+            if isinstance(value, Unlisted):
+                message = f"This has no link, as its {name} is a Python function; share the code."
+                raise InputError(name, message)
+        return self.fingerprint
 
     @functools.cached_property
-    def _link(self) -> str:
+    def fingerprint(self) -> str:
+        """Tells these settings from all others. It is their link, where they have one."""
         return links.write(links.prefixed(self.spoken_pairs(), self.prefix))
 
     @classmethod
@@ -153,10 +160,10 @@ class Settings(BaseModel):
         return cls.from_pairs(links.section(links.read(link), cls.prefix))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self)) and self._link == other._link
+        return isinstance(other, type(self)) and self.fingerprint == other.fingerprint
 
     def __hash__(self) -> int:
-        return hash(self._link)
+        return hash(self.fingerprint)
 
     def __repr_args__(self) -> list[tuple[str, Any]]:
         return list(self.values().items())

@@ -61,3 +61,9 @@ class Text:
 
 
 Knob = Number | Choice | Switch | Text
+
+
+class Unlisted(str):
+    """A choice that is none of the options, as a function from Python is. No link can hold it."""
+
+    label: str

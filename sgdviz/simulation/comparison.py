@@ -8,7 +8,7 @@ from typing import Self
 from sgdviz.common.errors import InputError
 from sgdviz.engine.rule import OWN_KNOBS
 from sgdviz.settings import links
-from sgdviz.settings.knobs import Choice, Switch
+from sgdviz.settings.knobs import Choice, Switch, Unlisted
 from sgdviz.simulation.editing import edited
 from sgdviz.simulation.experiment import PARAMETER, Experiment
 
@@ -39,6 +39,8 @@ class Comparison:
     variants: tuple[Experiment, ...]
     #: The link keys that each variant sets for itself, even while their values agree.
     chosen: frozenset[str]
+    #: From Python. A page names each variant by its settings.
+    names: tuple[str, ...] = ()
 
     @classmethod
     def from_pairs(cls, pairs: Mapping[str, str]) -> Self:
@@ -61,6 +63,8 @@ class Comparison:
     @property
     def unnamed_differences(self) -> list[str]:
         """The settings that differ, but that the `labels` have no room for."""
+        if self.names:
+            return []
         labels = {key: v.knob(key).label for v in self.variants for key in v.pairs()}
         return [labels[key].lower() for key in self.differing[_NAMED_DIFFERENCES:]]
 
@@ -98,13 +102,16 @@ class Comparison:
     @property
     def labels(self) -> list[str]:
         """Each variant by what sets it apart, such as "β = 50" or "Adam, ε = 0.1"."""
+        if self.names:
+            return list(self.names)
 
         def part(variant: Experiment, key: str) -> str:
             knob, text = variant.knob(key), variant.text(key)
             if isinstance(knob, Switch):
                 return "averaging" if text == "1" else "no averaging"
             if isinstance(knob, Choice):
-                return knob.options[text]
+                chosen = getattr(variant, key)
+                return chosen.label if isinstance(chosen, Unlisted) else knob.options[text]
             symbol = knob.label.split()[-1]
             return f"{symbol if len(symbol) <= 2 else key} = {text[:24]}"
 

@@ -12,11 +12,13 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, field_
 
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.wording import listed, number
+from sgdviz.engine.own import Own
 from sgdviz.engine.rule import Rule
 from sgdviz.formulas import first_release
 from sgdviz.formulas.cost import Cost, compile_cost
 from sgdviz.formulas.parser import Formula, parse
 from sgdviz.formulas.tokens import plain_name
+from sgdviz.formulas.tracing import traced
 from sgdviz.landscapes.catalogue import CATALOGUE, Entry
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.landscapes.survey import survey
@@ -43,8 +45,11 @@ def _catalogue_name(cost: str) -> str | None:
 
 def _read_cost(cost: object, parameters: Iterable[str] = ()) -> tuple[str, Entry]:
     """The cost as links spell it, and its catalogue entry or the like of one."""
+    if callable(cost):
+        cost = traced(cost)
     if not isinstance(cost, str):
-        raise InputError("cost", "cost must be text: a catalogue name or a formula such as 'x^2'.")
+        message = "cost must be a catalogue name, a formula such as 'x^2', or a Python function."
+        raise InputError("cost", message)
     if name := _catalogue_name(cost):
         return name, CATALOGUE[name]
     try:
@@ -221,7 +226,8 @@ class Experiment(Rule):
     @property
     def is_random(self) -> bool:
         """Whether runs can differ from each other."""
-        return self.start == "random" or self.beta > 0 or self.is_sampled
+        may_draw = isinstance(self.optimizer, Own)  # A user's rule may draw numbers of its own.
+        return self.start == "random" or self.beta > 0 or self.is_sampled or may_draw
 
     def usual_rates(self) -> dict[str, float]:
         defaults, width = self.entry.defaults, min(np.diff(self.view)[::2].tolist())

@@ -32,7 +32,7 @@ PRESETS = {
     ),
     "Newton and the saddle": Preset(
         "cost=saddle&start=-1.5,0.3&beta=0&rate=0.2&steps=60&vs2.optimizer=newton&vs2.rate=0.5",
-        "Descent slides off the saddle. Newton's method looks for level ground, and finds it there.",
+        "Descent slides off the saddle. Newton's method looks for level ground, and finds it.",
     ),
     "Adam's family": Preset(
         "cost=tilted-ravine&optimizer=adam&rate=0.1&steps=400&vs2.optimizer=amsgrad"

@@ -177,7 +177,7 @@ def explore_scene(found: Computed, show: Show) -> Scene:
         captions=captions,
         widths=(1.7, 1) if on_line else (1.3, 1),
         clock=history.steps,
-        shows=experiment.link(),
+        shows=experiment.fingerprint,
     )
     if not followed:
         return scene
