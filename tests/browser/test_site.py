@@ -40,7 +40,7 @@ def test_every_lesson_says_what_native_python_says(visitor):
     visitor.open("lessons/?lesson.name=mine")
     for name, file in read_library(LESSONS.pages).lessons.items():
         native, prediction = Browser(f"lessons?lesson.name={name}"), file.lesson.prediction
-        visitor.page.get_by_role("radio", name=file.lesson.title).check()
+        visitor.page.locator(f'[type=radio][value="{name}"]').check()
         visitor.settle()
         # The page refuses to explain an answer that its own run contradicts.
         stages = {
@@ -140,7 +140,7 @@ def test_an_embedded_page_is_its_picture_sentence_and_offered_controls(new_visit
     for role in ("navigation", "heading", "table"):
         expect(visitor.page.get_by_role(role)).to_have_count(0)
     expect(visitor.page.get_by_role("textbox")).to_have_count(1)
-    expect(visitor.player()).to_be_in_viewport(ratio=1)
+    expect(visitor.panel("curve")).to_be_in_viewport(ratio=1)
     before = visitor.verdict()
     assert visitor.type("Noise β", 0).wait_to_show(beta=0).verdict() != before
     assert visitor.address()["embed"] == "1"
