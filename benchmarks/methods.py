@@ -153,5 +153,5 @@ def measure() -> Iterator[Row]:
         if name in _OPTAX:
             yield ratio_row(name, "compiled optax", to_optax, 1)
     yield _second_order("newton", "Newton-CG", 20)
-    yield _second_order("bfgs", "BFGS", 100)
+    yield _second_order("bfgs", "BFGS", 300)
     yield from _own_rule()

@@ -66,9 +66,12 @@ def rmsprop(w: Floats, now: Now, smoothing: float) -> Floats:
 def adadelta(w: Floats, now: Now, smoothing: float) -> Floats:
     h = now.gradient
     squares = _running_mean(now, "squares", smoothing, h, h)
-    move = h * np.sqrt((now.state.get("moves", 0) + 1e-6) / (squares + 1e-6))
+    move = (now.state.get("moves", 0) + 1e-6) / (squares + 1e-6)
+    np.sqrt(move, out=move)
+    move *= h
     _running_mean(now, "moves", smoothing, move, move)
-    w -= now.rate * move
+    move *= now.rate
+    w -= move
     return w
 
 
