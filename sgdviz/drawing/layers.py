@@ -174,9 +174,10 @@ class Bars(Layer):
             bars["error_y"] = {"array": tops - share, "arrayminus": below, "color": INK, "width": 0}
         if not self.labelled or self.style == "ghost":
             return [bars]
-        # Plotly cannot tell when labels would collide, so the narrow bars go without.
-        roomy = (share >= 0.005) & (self.width >= 0.5 * self.width.max())
-        text = [percent(value) for value in share[roomy]]
+        # The tallest come first, as of two labels that collide the earlier is kept.
+        order = np.argsort(-share, kind="stable")
+        roomy = order[share[order] >= 0.005]
+        text = [plain(percent(value)) for value in share[roomy]]
         style = {"mode": "text", "text": text, "textposition": "top center", "cliponaxis": False}
         return [bars, self._scatter(self.x[roomy], tops[roomy], **style)]
 
@@ -253,8 +254,9 @@ class Marks(Layer):
             "opacity": 1,
             "line": {"color": PAPER, "width": 1},
         }
+        side = "bottom" if self.below and self.z is None else "top"
         text = {
             "text": [plain(label) for label in self.labels],
-            "textposition": "bottom center" if self.below and self.z is None else "top center",
+            "textposition": f"{side if any(symbols) else 'middle'} center",
         }
         return [self._scatter(x, _last(self.y), self.z, mode="markers+text", marker=marker, **text)]

@@ -6,14 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.drawing.axes import FONT
+from sgdviz.common.errors import InputError, quoted
+from sgdviz.common.wording import listed
 from sgdviz.drawing.layers import Trace, plain
-from sgdviz.drawing.palette import INK, PAPER
+from sgdviz.drawing.lettering import FAMILY, LINE, SIZE, thinned, width_of, wrapped
+from sgdviz.drawing.palette import INK, MUTED, PAPER
 from sgdviz.drawing.scene import Panel, Scene
 
 WIDTH, HEIGHT = 1200, 660
-# Room between panels for tick labels and titles, in pixels.
-_ACROSS, _DOWN = 85, 100
+PANEL_WIDTH, PANEL_HEIGHT = 720, 480
+# Room between and around panels for tick labels and titles, in pixels.
+_ACROSS, _DOWN = 85, 62
+_LEFT, _RIGHT, _TOP = 70, 30, 12
+#: The least room in which a panel's axes can be read.
+_SMALLEST = (120, 50)
 Span = tuple[float, float]
 
 
@@ -26,22 +32,43 @@ def _spans(weights: list[float], gap: float) -> list[Span]:
     ]
 
 
-def _heading(panel: Panel, x: Span, y: Span) -> dict[str, Any]:
-    entries = [
-        f'<span style="color:{entry.colour}">{entry.sign}</span> {plain(entry.text)}'
-        for entry in panel.legend
+def _heading(panel: Panel, room: float) -> list[str]:
+    """The title and the legend, as lines of markup. An entry is broken only if it fills a line."""
+    bold = 1.1
+    parts = [
+        (f"<b>{plain(line)}</b>", bold * width_of(line))
+        for line in wrapped(panel.title, room / bold)
     ]
-    return {
-        "text": "   ".join([f"<b>{plain(panel.title)}</b>", *entries]),
-        **{"x": x[0], "y": y[1], "xref": "paper", "yref": "paper", "xanchor": "left"},
-        **{"yanchor": "bottom", "yshift": 4, "showarrow": False},
-    }
+    for entry in panel.legend:
+        sign = f'<span style="color:{entry.colour}">{entry.sign}</span> '
+        indent = width_of(f"{entry.sign} ")
+        for count, line in enumerate(wrapped(entry.text, room - indent)):
+            parts.append((("" if count else sign) + plain(line), indent + width_of(line)))
+    gap = "\xa0" * 3
+    lines: list[str] = []
+    used = 0.0
+    for text, width in parts:
+        used += width_of(gap) + width
+        if lines and used <= room:
+            lines[-1] += gap + text
+        else:
+            lines.append(text)
+            used = width
+    return lines
 
 
-def _place(panel: Panel, box: dict[str, Span], layout: dict[str, Any]) -> list[Trace]:
+def _note(lines: Sequence[str], x: float, y: float, **more: Any) -> dict[str, Any]:
+    """Text that hangs from its top left corner."""
+    place = {"x": x, "y": y, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top"}
+    return {"text": "<br>".join(lines), "align": "left", "showarrow": False, **place, **more}
+
+
+def _place(
+    panel: Panel, box: dict[str, Span], layout: dict[str, Any], paper_width: float
+) -> list[Trace]:
     """Give the panel's axes fresh names and their part of `box` in `layout`; return its traces."""
     if any("colorbar" in trace for trace in panel.data):
-        box = box | {"x": (box["x"][0], box["x"][1] - 50 / WIDTH)}
+        box = box | {"x": (box["x"][0], box["x"][1] - 50 / paper_width)}
     bar = {"x": box["x"][1], "y": sum(box["y"]) / 2, "len": box["y"][1] - box["y"][0]}
     names = {}
     for letter in "xy":
@@ -83,14 +110,57 @@ def _zoomed(panel: Panel, numbers: Sequence[float]) -> Panel:
     return replace(panel, layout=layout)
 
 
+def panels_of(scene: Scene) -> dict[str, Panel]:
+    return {panel.name: panel for column in scene.columns for panel in column}
+
+
+def _alone(scene: Scene, name: str) -> Scene:
+    panels = panels_of(scene)
+    if name not in panels:
+        message = f"There is no panel called {quoted(name)}; this picture has {listed(panels)}."
+        raise InputError("panel", message)
+    return replace(scene, columns=[[panels[name]]], widths=())
+
+
+def _too_small(width: int, height: int) -> InputError:
+    advice = "choose a larger size, one panel or a shorter caption"
+    return InputError("size", f"The picture does not fit in {width} × {height} pixels; {advice}.")
+
+
 @np.errstate(all="ignore")
-def still(scene: Scene, zooms: Mapping[str, Sequence[float]] | None = None) -> dict[str, Any]:
-    """As a Plotly figure dictionary, with the panels named in `zooms` as the user set them."""
-    height = scene.height + 100 if scene.height else HEIGHT
+def still(
+    scene: Scene,
+    zooms: Mapping[str, Sequence[float]] | None = None,
+    panel: str = "",
+    size: tuple[int, int] | None = None,
+    caption: str = "",
+) -> dict[str, Any]:
+    """As a Plotly figure dictionary, with the panels named in `zooms` as the user set them.
+
+    `panel` picks one by its name. `size` is the width and height in pixels, with the `caption`.
+    """
+    width, height = WIDTH, scene.height + 100 if scene.height else HEIGHT
+    if panel:
+        scene, width, height = _alone(scene, panel), PANEL_WIDTH, PANEL_HEIGHT
+    width, height = size or (width, height)
+    paper_width = width - _LEFT - _RIGHT
+    if paper_width < (_SMALLEST[0] + _ACROSS) * len(scene.columns) - _ACROSS:
+        raise _too_small(width, height)
+    across = _spans(list(scene.widths) or [1] * len(scene.columns), _ACROSS / paper_width)
+    headings = [
+        [_heading(each, (x[1] - x[0]) * paper_width + _RIGHT / 2) for each in column]
+        for column, x in zip(scene.columns, across, strict=True)
+    ]
+    words = [plain(line) for line in wrapped(caption, width - 2 * _RIGHT)]
+    bottom = _DOWN + (LINE * len(words) + _TOP if words else 0)
+    if not size:  # Words take no room from the panels.
+        height += bottom - _DOWN + LINE * max(sum(len(h) - 1 for h in own) for own in headings)
+    paper_height = height - _TOP - bottom
     layout: dict[str, Any] = {
-        "font": FONT | {"color": INK},
+        "font": {"family": FAMILY, "size": SIZE, "color": INK},
+        "width": width,
         "height": height,
-        "margin": {"l": 70, "r": 30, "t": 45, "b": 70},
+        "margin": {"l": _LEFT, "r": _RIGHT, "t": _TOP, "b": bottom, "autoexpand": False},
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
         "showlegend": False,
@@ -98,13 +168,20 @@ def still(scene: Scene, zooms: Mapping[str, Sequence[float]] | None = None) -> d
         "annotations": [],
     }
     data: list[Trace] = []
-    across = _spans(list(scene.widths) or [1] * len(scene.columns), _ACROSS / WIDTH)
-    for column, x in zip(scene.columns, across, strict=True):
-        upwards = column[::-1]
-        for panel, y in zip(
-            upwards, _spans([p.weight for p in upwards], _DOWN / height), strict=True
-        ):
-            zoomed = _zoomed(panel, (zooms or {}).get(panel.name, ()))
-            data += _place(zoomed, {"x": x, "y": y}, layout)
-            layout["annotations"].append(_heading(panel, x, y))
-    return {"data": data, "layout": layout}
+    for column, x, own in zip(scene.columns, across, headings, strict=True):
+        heads = [LINE * len(lines) + 10 for lines in own]
+        room = paper_height - sum(heads) - _DOWN * (len(column) - 1)
+        if room < _SMALLEST[1] * len(column):
+            raise _too_small(width, height)
+        top = 1.0
+        for each, lines, head in zip(column, own, heads, strict=True):
+            layout["annotations"].append(_note(lines, x[0], top))
+            high = top - head / paper_height
+            low = high - room * each.weight / sum(p.weight for p in column) / paper_height
+            zoomed = _zoomed(each, (zooms or {}).get(each.name, ()))
+            data += _place(zoomed, {"x": x, "y": (max(low, 0), high)}, layout, paper_width)
+            top = low - _DOWN / paper_height
+    if words:
+        shift = {"xshift": _RIGHT - _LEFT, "yshift": -_DOWN}
+        layout["annotations"].append(_note(words, 0, 0, font={"color": MUTED}, **shift))
+    return {"data": thinned(data, layout, (paper_width, paper_height)), "layout": layout}

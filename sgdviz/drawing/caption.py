@@ -1,0 +1,66 @@
+"""A picture's settings in words, so that a printed figure says how it was made."""
+
+from collections.abc import Iterable, Mapping
+
+from sgdviz.drawing.display import Show
+from sgdviz.settings.base import Settings
+from sgdviz.settings.knobs import Choice, Number, Switch, Text
+from sgdviz.simulation.experiment import Experiment
+
+#: These are stated even at their defaults, as a reader could not repeat the runs without them.
+_ALWAYS = ("cost", "model", "data", "start", "optimizer", "rate", "steps", "runs", "seed")
+#: Of the display keys, those that choose which runs are drawn.
+_OF_THE_DISPLAY = ("focus", "follow")
+
+
+def _phrase(settings: Settings, name: str) -> str:
+    knob, text = settings.knob(name), settings.text(name)
+    if isinstance(settings, Experiment) and name == "cost":
+        text = settings.entry.formula
+    elif isinstance(knob, Choice):
+        text = knob.options[text]
+    elif isinstance(knob, Switch):
+        text = "on" if getattr(settings, name) else "off"
+    elif isinstance(knob, Text):
+        text = ", ".join(part.strip() for part in text.split(","))
+    return f"{knob.label}: {text or 'automatic'}"
+
+
+def _is_telling(settings: Settings, name: str) -> bool:
+    pairs = settings.pairs()
+    if isinstance(settings, Show):
+        return name in _OF_THE_DISPLAY
+    if name in ("beta", "alpha", "noise"):
+        return pairs.get("beta") != "0"
+    if name in _ALWAYS or name not in settings.knobs():
+        return True
+    knob, value = settings.knob(name), getattr(settings, name)
+    if value != knob.default:
+        return True
+    # A default of 0.9 is a number that the reader needs; one of 0 or "constant" means "not used".
+    if isinstance(knob, Number):
+        return knob.default > 0 and name in settings.spoken_pairs()
+    return isinstance(knob, Choice) and settings.prefix == "page."
+
+
+def _phrases(settings: Settings, names: Iterable[str]) -> str:
+    ordered = sorted(names, key=lambda name: name not in ("cost", "model", "data"))
+    return "; ".join(_phrase(settings, name) for name in ordered)
+
+
+def caption_of(sections: Mapping[str, Settings]) -> str:
+    """`sections` are by link prefix. Of variants, what they share is said once."""
+    subject = sections.get("")
+    variants = [each for each in sections.values() if type(each) is type(subject)]
+    others = [each for each in sections.values() if type(each) is not type(subject)]
+    sentences = []
+    if subject is not None:
+        pairs = [each.pairs() for each in variants]
+        varied = {k for own in pairs for k in own if any(p.get(k) != own[k] for p in pairs)}
+        shared = [k for k in pairs[0] if k not in varied and _is_telling(subject, k)]
+        sentences.append(_phrases(subject, shared))
+        for count, (variant, own) in enumerate(zip(variants, pairs, strict=True), 1):
+            if differences := _phrases(variant, (k for k in own if k in varied)):
+                sentences.append(f"Variant {count} – {differences}")
+    sentences += [_phrases(s, (k for k in s.pairs() if _is_telling(s, k))) for s in others]
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
