@@ -37,6 +37,9 @@ def test_every_lesson_says_what_native_python_says(visitor):
         text = " ".join(text.split())
         return re.sub(r"\d[\d,.]*\d|\d", "#", text) if is_chaotic else text
 
+    def percents(text):
+        return [float(number) for number in re.findall(r"([\d.]+)%", text)]
+
     visitor.open("lessons/?lesson.name=mine")
     for name, file in read_library(LESSONS.pages).lessons.items():
         native, prediction = Browser(f"lessons?lesson.name={name}"), file.lesson.prediction
@@ -55,8 +58,10 @@ def test_every_lesson_says_what_native_python_says(visitor):
             prose = visitor.page.locator(".sgdviz-main .sgdviz-prose").first.inner_text()
             ours = f"{visitor.verdict()} {prose}"
             theirs = f"{native.press(button).sentence} {native.blocks('Words')[0].text}"
-            is_chaotic = "cost=hassoun" in file.lesson.link
+            # On these, a difference in the last digit can send a run somewhere else.
+            is_chaotic = bool(re.search("cost=hassoun|model=mlp", file.lesson.link))
             assert wording(ours, is_chaotic) == wording(theirs, is_chaotic), name
+            assert percents(ours) == pytest.approx(percents(theirs), abs=10), name
         visitor.page.keyboard.press("Escape")
 
 
