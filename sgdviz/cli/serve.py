@@ -3,6 +3,7 @@
 import os
 import socket
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 import segno
@@ -12,6 +13,7 @@ from streamlit.net_util import get_internal_ip
 from sgdviz.cli.options import check_lessons
 from sgdviz.common.errors import InputError
 from sgdviz.hosts.streamlit import hosting, server
+from sgdviz.interface.host import LOOPBACK
 
 _FIRST_PORT = 8501
 
@@ -29,6 +31,12 @@ def _free_port(address: str, wanted: int | None) -> int:
 
 def _announce_sharing(address: str, port: int, path: str) -> str:
     url = f"http://{get_internal_ip() if address == '0.0.0.0' else address}:{port}/{path}"
+    if address == "0.0.0.0" and urlsplit(url).hostname in LOOPBACK:
+        click.echo(
+            "Sharing, but this machine's address on the network cannot be told. Look it up in "
+            "the network settings, and start again with --address and that."
+        )
+        return url
     click.echo(f"Sharing: anyone on this network can use the app, with no password, at {url}")
     segno.make(url, micro=False).terminal(compact=True, border=2)
     return url

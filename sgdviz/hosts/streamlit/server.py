@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.middleware import Middleware
 
+from sgdviz.hosts.streamlit.guard import guarded
 from sgdviz.hosts.streamlit.routes import ROUTES
 from sgdviz.interface.host import LOOPBACK
 
@@ -36,7 +38,11 @@ async def _lifespan(app: object) -> AsyncIterator[None]:
     yield
 
 
-APP_OPTIONS: dict[str, Any] = {"routes": ROUTES, "lifespan": _lifespan}
+APP_OPTIONS: dict[str, Any] = {
+    "routes": ROUTES,
+    "lifespan": _lifespan,
+    "middleware": [Middleware(guarded)],
+}
 
 
 def packaged_config() -> dict[str, Any]:
