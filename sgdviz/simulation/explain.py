@@ -68,9 +68,10 @@ def pace(experiment: Experiment, speed: Speed) -> str:
         near = f"within {number(speed.tolerance)} of the least cost"
         return f"{who} stays {near} from step {round(steps):,}{work}."
     if speed.floor is not None:
-        return f"Runs get no nearer than {number(speed.floor, 2)} above the least cost, on average."
+        height = number(speed.floor, 2)
+        return f"Runs have stopped closing in: they stay {height} above the least cost on average."
     last, earlier = speed.mean[-1], speed.mean[2 * speed.steps >= speed.steps[-1]][0]
-    falling = ", and still falling" if last < 0.9 * earlier or np.diff(speed.mean).max() < 0 else ""
+    falling = ", and still falling" if last < 0.99 * earlier else ""
     steps_taken, excess = count_of(experiment.steps, "step"), number(last, 2, "far")
     return f"After {steps_taken}, runs are {excess} above the least cost on average{falling}."
 

@@ -32,6 +32,6 @@ def test_explore_lays_the_prediction_over_the_histogram_or_says_why_not(visitor)
     assert "predicted" in visitor.player().inner_text()
 
     visitor.choose("Optimiser", "Adam")
-    visitor.page.get_by_text("There is no prediction for an optimiser").wait_for()
+    visitor.page.get_by_text("There is no prediction for Adam").wait_for()
     assert "Predicted" not in visitor.settle().table("Outcomes")[0]
     assert "predicted" not in visitor.player().inner_text()

@@ -18,8 +18,8 @@ def test_the_link_holds_every_variant(visitor, new_visitor):
     visitor.wait_to_show(vs4__rate=0.05, vs4__optimizer="adam").press("Remove")
     visitor.wait_to_show(optimizer="momentum", vs3__rate=0.05)
     other = new_visitor().open(visitor.page.url.removeprefix(visitor.url))
-    assert other.table("Differences") == visitor.table("Differences")
-    assert len(other.table("Differences")) == 3
+    assert other.table("Scoreboard") == visitor.table("Scoreboard")
+    assert len(other.table("Scoreboard")) == 3
 
 
 def test_any_setting_can_differ_and_the_rest_are_shared(visitor):

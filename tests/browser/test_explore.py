@@ -12,7 +12,7 @@ def shares(visitor):
 def test_opens_on_hassouns_example_with_the_whole_experiment_in_the_address(visitor):
     visitor.open()
     assert sgdviz.Experiment.from_link(visitor.page.url) == sgdviz.Experiment(cost="hassoun")
-    assert visitor.address() == sgdviz.Experiment(cost="hassoun").pairs()
+    assert visitor.address() == sgdviz.Experiment(cost="hassoun").spoken_pairs()
     assert "of 2,000 runs ended in a global minimum" in visitor.verdict()
     assert shares(visitor)["0.223"] == pytest.approx(30.7, abs=3)
 
@@ -67,7 +67,7 @@ def test_reset_and_new_seed_are_one_click_each(visitor):
     visitor.open("?cost=ravine&rate=0.01").press("New seed")
     assert visitor.address()["seed"] != "0"
     visitor.press("Reset").wait_to_show(seed=0)
-    assert visitor.address() == sgdviz.Experiment(cost="ravine").pairs()
+    assert visitor.address() == sgdviz.Experiment(cost="ravine").spoken_pairs()
 
 
 def test_menus_bring_their_own_settings(visitor):

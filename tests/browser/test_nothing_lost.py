@@ -54,7 +54,7 @@ def test_a_slider_moved_early_on_a_slow_line_changes_only_its_setting(visitor):
     beta = float(visitor.box("Noise β").input_value())
     opened = sgdviz.Experiment(cost="double-well", optimizer="adam")
     assert beta > opened.beta
-    assert visitor.wait_to_show(beta=beta).address() == opened.replace(beta=beta).pairs()
+    assert visitor.wait_to_show(beta=beta).address() == opened.replace(beta=beta).spoken_pairs()
 
 
 @pytest.mark.only_on("app")

@@ -56,7 +56,7 @@ def test_the_tuned_rate_is_the_optimal_one():
 def test_the_floor_is_the_stationary_excess_cost():
     hovering = Experiment(cost="bowl", rate=0.1, beta=1, alpha=0, steps=400)
     assert finish(timing(hovering)).floor == pytest.approx(0.1 / (2 - 0.1) / 2, rel=0.03)
-    assert "no nearer than 0.026 above" in explored(hovering.link()).sentence
+    assert "they stay 0.026 above" in explored(hovering.link()).sentence
     for falling in (dict(schedule="power", t0=20), dict(rate=1e-5, beta=0), dict(average=True)):
         assert finish(timing(hovering.replace(**falling))).floor is None
 
@@ -105,3 +105,10 @@ def test_the_way_out_of_a_saddle_is_across_the_ridge():
 def test_sharpness_ends_below_the_edge(rate, end):
     facts = explored(f"cost=product&rate={rate}&steps=500&runs=1&show.curvature=1").facts
     assert (facts["sharpness_start"], facts["sharpness_end"]) == pytest.approx((11.05, end), 1e-3)
+
+
+def test_a_map_on_which_every_run_is_lost_recommends_nothing():
+    lost = Experiment(cost="bowl", rate=5)
+    report = sgdviz.report("tune", lost, map="speed", size=2, runs=10)
+    assert "diverged" in report.sentence
+    assert "Best" not in report.sentence + report.reason

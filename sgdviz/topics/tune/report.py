@@ -77,7 +77,8 @@ def _confirming_speed(
     fastest = speed_ranking(scores, options)[0]
     best = yield from portion(trying(grid.cell(fastest), grid), 0, 0.5)
     own = yield from portion(trying(experiment, grid), 0.5, 1)
-    wins = speed_ranking(np.array([own.score, best.score], SCORE), options)[0] == 1
+    leader = speed_ranking(np.array([own.score, best.score], SCORE), options)[0]
+    wins = leader == 1 and best.score["success"] > 0
     cell = fastest if wins else None
     sentence, reason = speed.verdict(grid, options, cell, best, own)
     facts = dict(zip(("best_x", "best_y"), grid.values(fastest), strict=True))
