@@ -1,6 +1,7 @@
 """How a page shows its experiment: the link's `show.` keys. None of them changes a result."""
 
 import math
+import re
 from typing import Annotated, ClassVar, Literal, Self
 
 from sgdviz.common.errors import InputError
@@ -8,6 +9,9 @@ from sgdviz.engine.rule import MAX_RUNS
 from sgdviz.settings.base import Commas, setting
 from sgdviz.settings.knobs import Number, Switch, Text
 from sgdviz.simulation.speed import SpeedOptions
+
+_SIZE = re.compile(r"\s*([0-9]{1,4})\s*[x×X,* ]\s*([0-9]{1,4})\s*")
+_SHORTEST, _LONGEST = 200, 4000
 
 
 class Show(SpeedOptions):
@@ -43,8 +47,20 @@ class Show(SpeedOptions):
     controls: str = setting(
         Text("Controls to show", "all", help="Link keys with commas between them, all or none.")
     )
+    panel: str = setting(Text("Picture of", ""))
+    size: str = setting(
+        Text(
+            "Size",
+            "",
+            f"a width and a height from {_SHORTEST} to {_LONGEST} pixels, such as 800x500",
+            "Width and height in pixels, such as 800x500. Leave it empty for a size that fits.",
+        )
+    )
+    caption: bool = setting(Switch("Caption with the settings", True))
 
     def check(self) -> None:
+        if self.size and not all(_SHORTEST <= side <= _LONGEST for side in self.pixels or [0]):
+            raise InputError("size", f"show.size must be {self.knob('size').expects}.")
         try:
             is_whole = all(len(n) in (4, 6) and math.isfinite(sum(n)) for n in self.zooms.values())
         except ValueError:
@@ -58,6 +74,12 @@ class Show(SpeedOptions):
         panels = (part.split(",") for part in self.zoom.split(";") if part)
         return {name: tuple(map(float, numbers)) for name, *numbers in panels}
 
+    @property
+    def pixels(self) -> tuple[int, int] | None:
+        """The width and height of an exported picture, if they are chosen."""
+        match = _SIZE.fullmatch(self.size)
+        return (int(match[1]), int(match[2])) if match else None
+
     def zoomed(self, text: str) -> Self:
         """With one panel's part of `zoom` replaced. Its name alone takes the zoom back."""
         name, _, numbers = text.partition(",")
@@ -67,7 +89,8 @@ class Show(SpeedOptions):
     @property
     def layers(self) -> Self:
         """Only the keys that change what is computed and drawn, not how it is presented."""
-        return self.replace(zoom="", play=False, projector=False, controls="all")
+        presenting = ("zoom", "play", "projector", "controls", "panel", "size", "caption")
+        return self.replace(**{name: self.knob(name).default for name in presenting})
 
     def applies(self, name: str) -> bool:
         # Only what is switched on goes into the link, so these defaults must never change.

@@ -69,17 +69,55 @@ def _overlap(a: Box, b: Box) -> bool:
     return a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3]
 
 
+def _axes_of(trace: Trace, layout: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """Its x and y axes, or none where Plotly is left to choose their ends."""
+    axes = [layout[f"{letter}axis{trace[f'{letter}axis'][1:]}"] for letter in "xy"]
+    return axes if all("range" in axis for axis in axes) else []
+
+
+def _bar_boxes(trace: Trace, layout: Mapping[str, Any], paper: tuple[float, float]) -> list[Box]:
+    """Each bar of a `Bars` layer, up to the top of its interval."""
+    if not (trace.get("type") == "bar" and "width" in trace and (axes := _axes_of(trace, layout))):
+        return []
+    (across, up), x, half = axes, np.asarray(trace["x"]), np.asarray(trace["width"]) / 2
+    tops = np.minimum(trace["y"] + trace.get("error_y", {}).get("array", 0), up["range"][1])
+    lefts, rights = (_pixels(edge, across, paper[0]) for edge in (x - half, x + half))
+    floor = up["domain"][0] * paper[1]
+    # A label may graze a bar: its own, or one that is barely taller.
+    edges = zip(lefts, rights, _pixels(tops, up, paper[1]), strict=True)
+    return [(left + 2, right - 2, floor, top - 3) for left, right, top in edges]
+
+
+def spaced_ticks(axis: Mapping[str, Any], length: float) -> dict[str, Any]:
+    """An x axis whose names do not touch: they stand on end, or above a title some go."""
+    if "ticktext" not in axis or "range" not in axis:
+        return dict(axis)
+    taken: list[Box] = []
+    names = []
+    for name, x in zip(axis["ticktext"], _pixels(axis["tickvals"], axis, length), strict=True):
+        width, row = marked_up_size(name)[0] + 2, name.startswith("<br>")
+        box = (x - width / 2, x + width / 2, row, row + 1)
+        fits = not any(_overlap(box, other) for other in taken)
+        names.append(name if fits else "")
+        if fits:
+            taken.append(box)
+    if names == list(axis["ticktext"]) or axis["title"]["text"]:
+        return {**axis, "tickangle": 0, "ticktext": names}
+    if "tickangle" not in axis:  # Plotly slants them.
+        return dict(axis)
+    return {**axis, "tickangle": -90, "ticktext": [n.replace("<br>", "") for n in axis["ticktext"]]}
+
+
 def thinned(
     traces: Sequence[Trace], layout: Mapping[str, Any], paper: tuple[float, float]
 ) -> list[Trace]:
-    """Without any label that would touch an earlier one. `paper` is inside the margins."""
-    taken: list[Box] = []
+    """Without any label that would touch a bar or an earlier one. `paper` is less the margins."""
+    taken = [box for trace in traces for box in _bar_boxes(trace, layout, paper)]
 
     def kept(trace: Trace) -> Trace:
         if trace.get("type") != "scatter" or "text" not in trace.get("mode", ""):
             return trace
-        axes = [layout[f"{letter}axis{trace[f'{letter}axis'][1:]}"] for letter in "xy"]
-        if not all("range" in axis for axis in axes):
+        if not (axes := _axes_of(trace, layout)):
             return trace
         xs, ys = map(_pixels, (trace["x"], trace["y"]), axes, paper)
         side = {"top": 1, "bottom": -1}.get(trace.get("textposition", "middle").split()[0], 0)

@@ -9,7 +9,7 @@ import numpy as np
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.wording import listed
 from sgdviz.drawing.layers import Trace, plain
-from sgdviz.drawing.lettering import FAMILY, LINE, SIZE, thinned, width_of, wrapped
+from sgdviz.drawing.lettering import FAMILY, LINE, SIZE, spaced_ticks, thinned, width_of, wrapped
 from sgdviz.drawing.palette import INK, MUTED, PAPER
 from sgdviz.drawing.scene import Panel, Scene
 
@@ -84,6 +84,8 @@ def _place(
         axis |= {
             key: names[axis[key]] for key in ("anchor", "scaleanchor", "overlaying") if key in axis
         }
+        if name[0] == "x":
+            axis = spaced_ticks(axis, paper_width)
         layout[f"{new[0]}axis{new[1:]}"] = axis | {"automargin": False}
     traces = [*panel.data, *(trace for layer in panel.layers for trace in layer.traces())]
     traces = [t | {"colorbar": t["colorbar"] | bar} if "colorbar" in t else t for t in traces]
@@ -99,11 +101,16 @@ def _place(
     ]
 
 
-def _zoomed(panel: Panel, numbers: Sequence[float]) -> Panel:
+def _zoomed(panel: Panel, numbers: Sequence[float], tallness: float) -> Panel:
     layout = dict(panel.layout)
     if len(numbers) == 6 and "scene" in layout:
         eye, centre = (dict(zip("xyz", each, strict=True)) for each in (numbers[:3], numbers[3:]))
         layout["scene"] = layout["scene"] | {"camera": {"eye": eye, "center": centre}}
+    elif "scene" in layout:
+        # The camera fits the height, so it steps back from a narrow panel, and for the titles.
+        camera, back = layout["scene"]["camera"], max(1.1, 1.3 * tallness)
+        eye = {name: back * value for name, value in camera["eye"].items()}
+        layout["scene"] = layout["scene"] | {"camera": camera | {"eye": eye}}
     elif len(numbers) == 4 and "xaxis" in layout:
         layout["xaxis"] = layout["xaxis"] | {"range": list(numbers[:2])}
         layout["yaxis"] = layout["yaxis"] | {"range": list(numbers[2:])}
@@ -114,7 +121,17 @@ def panels_of(scene: Scene) -> dict[str, Panel]:
     return {panel.name: panel for column in scene.columns for panel in column}
 
 
-def _alone(scene: Scene, name: str) -> Scene:
+def _printed(panel: Panel) -> Panel:
+    """An exported image cannot use the page's font, and cannot be dragged."""
+    layout = {**panel.layout, "font": {**panel.layout.get("font", {}), "family": FAMILY}}
+    return replace(panel, layout=layout, title=panel.title.removesuffix(" (drag to turn)"))
+
+
+def for_export(scene: Scene, name: str = "") -> Scene:
+    """The whole scene, or only the panel of that name."""
+    scene = replace(scene, columns=[[*map(_printed, column)] for column in scene.columns])
+    if not name:
+        return scene
     panels = panels_of(scene)
     if name not in panels:
         message = f"There is no panel called {quoted(name)}; this picture has {listed(panels)}."
@@ -123,7 +140,7 @@ def _alone(scene: Scene, name: str) -> Scene:
 
 
 def _too_small(width: int, height: int) -> InputError:
-    advice = "choose a larger size, one panel or a shorter caption"
+    advice = "choose a larger size, one panel or no caption"
     return InputError("size", f"The picture does not fit in {width} × {height} pixels; {advice}.")
 
 
@@ -141,7 +158,8 @@ def still(
     """
     width, height = WIDTH, scene.height + 100 if scene.height else HEIGHT
     if panel:
-        scene, width, height = _alone(scene, panel), PANEL_WIDTH, PANEL_HEIGHT
+        width, height = PANEL_WIDTH, PANEL_HEIGHT
+    scene = for_export(scene, panel)
     width, height = size or (width, height)
     paper_width = width - _LEFT - _RIGHT
     if paper_width < (_SMALLEST[0] + _ACROSS) * len(scene.columns) - _ACROSS:
@@ -178,7 +196,8 @@ def still(
             layout["annotations"].append(_note(lines, x[0], top))
             high = top - head / paper_height
             low = high - room * each.weight / sum(p.weight for p in column) / paper_height
-            zoomed = _zoomed(each, (zooms or {}).get(each.name, ()))
+            tallness = (high - low) * paper_height / ((x[1] - x[0]) * paper_width)
+            zoomed = _zoomed(each, (zooms or {}).get(each.name, ()), tallness)
             data += _place(zoomed, {"x": x, "y": (max(low, 0), high)}, layout, paper_width)
             top = low - _DOWN / paper_height
     if words:

@@ -166,11 +166,11 @@ class Button(Block):
 
 @dataclass(frozen=True)
 class Download(Block):
-    """With `is_figure`, the file is a Plotly figure that the browser turns into an image."""
+    """The browser draws a "figure" as an image, records a "video", and typesets a "player"."""
 
     label: str
     file: File
-    is_figure: bool = False
+    finish: str = ""
 
 
 @dataclass(frozen=True)

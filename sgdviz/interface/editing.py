@@ -18,7 +18,7 @@ from sgdviz.simulation.experiment import Experiment
 
 Pages = Mapping[str, Page[Any]]
 #: Display keys that belong to one picture, and stay behind when the visitor leaves it.
-_LOCAL_KEYS = ("show.zoom", "show.play")
+_LOCAL_KEYS = ("show.zoom", "show.play", "show.panel", "show.size")
 #: Those that name a place in the view, and mean nothing in another.
 _OF_THE_VIEW = ("show.zoom", "show.lens")
 

@@ -6,19 +6,17 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from sgdviz.common.jobs import Job
-from sgdviz.drawing import still
 from sgdviz.drawing.display import Show
 from sgdviz.drawing.palette import DARK
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import Scene, Table
 from sgdviz.interface import blocks
 from sgdviz.interface.blocks import Block, Button, Edit, Folder, Group, Words
-from sgdviz.interface.exports import File, Files, text_file
+from sgdviz.interface.exports import File, Files
 from sgdviz.interface.host import LOOPBACK
 from sgdviz.interface.page import ReportPage, Setup
+from sgdviz.interface.pictures import offline_player, pictures
 from sgdviz.interface.visit import Place, Visit, control_for
-from sgdviz.web.assets import standalone_page
-from sgdviz.web.packing import pack
 
 GAP = Group("gap")
 
@@ -112,25 +110,8 @@ def share_menu(visit: Visit[Any]) -> Block:
     return Folder("Share", inside, floats=True)
 
 
-def _figure(visit: Visit[Any], scene: Scene, kind: str) -> File:
-    def making() -> Job[bytes]:
-        yield 0
-        figure = still.still(scene, visit.show.zooms)
-        size = {"width": still.WIDTH, "height": figure["layout"]["height"]}
-        options = {"format": kind, "filename": "sgdviz", "scale": 2 if kind == "png" else 1, **size}
-        return pack({"figure": figure, "options": options})
-
-    return File(f"sgdviz.{kind}", making)
-
-
 def menus(visit: Visit[Any], report: Report, title: str, files: Files) -> list[Block]:
-    """Share, and Export: the `files`, and the picture as a page that plays or as an image."""
-    scene, zooms = report.scene, visit.show.zooms
-    player = text_file("sgdviz.html", standalone_page, scene, title, report.sentence, zooms)
-    downloads = [
-        blocks.Download(*each) for each in {**files, "Offline player (HTML)": player}.items()
-    ]
-    for kind in ("svg", "png"):
-        figure = _figure(visit, scene, kind)
-        downloads.append(blocks.Download(f"Picture ({kind.upper()})", figure, is_figure=True))
-    return [GAP, share_menu(visit), Folder("Export", downloads, floats=True)]
+    """Share, and Export: the `files`, and the picture as a page that plays, an image or a video."""
+    downloads = [blocks.Download(*each) for each in files.items()]
+    inside = [*downloads, offline_player(visit, report, title), *pictures(visit, report.scene)]
+    return [GAP, share_menu(visit), Folder("Export", inside, floats=True)]

@@ -11,7 +11,7 @@ from importlib.resources import files
 from sgdviz.drawing.scene import Scene
 from sgdviz.web.packing import pack_scene
 
-_PLAYER = ("unpack", "projection", "painters", "panel", "transport", "player")
+_PLAYER = ("unpack", "projection", "painters", "panel", "transport", "player", "video")
 _APP = ("connection", "history", "controls", "blocks", "app")
 
 
@@ -41,12 +41,22 @@ def plotly_script() -> str:
 
 
 def standalone_page(
-    scene: Scene, title: str, caption: str, zooms: Mapping[str, Sequence[float]] | None = None
+    scene: Scene,
+    title: str,
+    caption: str,
+    zooms: Mapping[str, Sequence[float]] | None = None,
+    settings: str = "",
+    equations: Sequence[str] = (),
 ) -> str:
-    """One HTML file that plays the scene with no server and no network."""
+    """One HTML file that plays the scene with no server and no network.
+
+    `equations` are LaTeX. The app, which has KaTeX, makes MathML of them as it saves the file.
+    """
     parts = {
         "title": html.escape(title),
         "caption": html.escape(caption),
+        "settings": html.escape(settings),
+        "equations": "".join(f'<span data-latex="{html.escape(e)}"></span>' for e in equations),
         "plotly": plotly_script(),
         "player": player_script(),
         "scene": base64.b64encode(pack_scene(scene)).decode(),

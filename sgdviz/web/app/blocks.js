@@ -1,6 +1,7 @@
 // @ts-check
 // Draws the blocks of interface/blocks.py. What is on the page is kept and updated, never rebuilt.
 import { Player, saveImage } from "../player/player.js";
+import { recordVideo } from "../player/video.js";
 import { CONTROLS, floating, helpMark, make, whenChanged } from "./controls.js";
 
 /**
@@ -74,6 +75,19 @@ function saveFile(content, name) {
   const href = URL.createObjectURL(content);
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * An offline player with its equations as MathML, which needs no script or font of ours.
+ * @param {any} katex
+ * @param {BufferSource} content
+ */
+function withEquations(katex, content) {
+  const page = new DOMParser().parseFromString(new TextDecoder().decode(content), "text/html");
+  for (const piece of page.querySelectorAll("[data-latex]")) {
+    katex.render(piece.getAttribute("data-latex"), piece, { output: "mathml", throwOnError: false, strict: false });
+  }
+  return new Blob([`<!doctype html>\n${page.documentElement.outerHTML}`]);
 }
 
 /** @type {Record<string, (app: App, first: Block) => Drawn>} */
@@ -184,14 +198,27 @@ const DRAWERS = {
     };
   },
 
-  Download(app, { label, file: [name], is_figure }) {
+  Download(app, { label, file: [name], finish }) {
     const root = make("button", { className: "sgdviz-button" }, label);
+    const record = async (/** @type {any} */ Plotly, /** @type {Uint8Array} */ content) => {
+      Object.assign(root, { disabled: true, textContent: "Recording…" });
+      try {
+        const video = await recordVideo(Plotly, content);
+        saveFile(video, `sgdviz.${video.type.replace("video/", "")}`);
+      } catch {
+        app.fail("This browser could not record the video; try a smaller size, or the offline player.");
+      }
+      Object.assign(root, { disabled: false, textContent: label });
+    };
     root.onclick = async () => {
       root.ariaBusy = "true";
       const content = await app.file(name);
       root.ariaBusy = null;
-      if (content && is_figure) app.whenLoaded(root, "plotly", (Plotly) => saveImage(Plotly, content));
-      else if (content) saveFile(new Blob([content]), name);
+      if (!content) return;
+      if (finish === "figure") app.whenLoaded(root, "plotly", (Plotly) => saveImage(Plotly, content));
+      else if (finish === "video") app.whenLoaded(root, "plotly", (Plotly) => record(Plotly, content));
+      else if (finish === "player") app.whenLoaded(root, "katex", (katex) => saveFile(withEquations(katex, content), name));
+      else saveFile(new Blob([content]), name);
     };
     return { root, update() {} };
   },

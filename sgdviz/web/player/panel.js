@@ -203,7 +203,7 @@ export class Panel {
     });
     for (const [text, x, y] of labels) {
       const half = context.measureText(text).width / 2;
-      if (taken.some(([a, b, other]) => Math.abs(a - x) < half + other + 1 && Math.abs(b - y) < 0.85 * size)) continue;
+      if (taken.some(([a, b, other]) => Math.abs(a - x) < half + other + 1 && Math.abs(b - y) < 1.1 * size)) continue;
       taken.push([x, y, half]);
       context.strokeText(text, x, y);
       context.fillText(text, x, y);
