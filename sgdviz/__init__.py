@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sgdviz.common.errors import InputError as InputError
+    from sgdviz.hosts.notebook.player import player as player
     from sgdviz.learning.settings import Training as Training
     from sgdviz.learning.train import train as train
     from sgdviz.search.find import find_minima as find_minima
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from sgdviz.tables.frames import read_table as read_table
     from sgdviz.theory.prediction import predict as predict
     from sgdviz.topics.compare.library import compare as compare
-    from sgdviz.topics.explore.plot import plot as plot
+    from sgdviz.topics.plot import plot as plot
     from sgdviz.topics.reports import report as report
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
@@ -26,7 +27,8 @@ _HOMES = {
     "Training": "learning.settings",
     "compare": "topics.compare.library",
     "find_minima": "search.find",
-    "plot": "topics.explore.plot",
+    "player": "hosts.notebook.player",
+    "plot": "topics.plot",
     "predict": "theory.prediction",
     "read_table": "tables.frames",
     "report": "topics.reports",

@@ -6,6 +6,7 @@ A job yields the fraction that it has done, every few milliseconds, and returns 
 import contextlib
 import contextvars
 import functools
+import inspect
 import threading
 import time
 from collections.abc import Callable, Generator, Hashable, Iterator
@@ -13,6 +14,8 @@ from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import numpy as np
 from cachetools import LRUCache
+
+from sgdviz.common.notebook import Progress, notebook_shell
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -36,13 +39,20 @@ def finish(job: Job[T]) -> T:
     """Run a job to its end. Overflow is an outcome here (a run diverges), not a warning.
 
     Outside the app nothing is remembered beyond the job, so its result is the caller's own.
+    In a notebook, a long job shows its progress.
     """
+    progress = Progress() if notebook_shell() else None
     with np.errstate(all="ignore"), remembering(_MEMORY.get() or Memory(MEMORY_BYTES)):
         try:
             while True:
-                next(job)
+                done = next(job)
+                if progress:
+                    progress.show(done)
         except StopIteration as stop:
             return cast(T, stop.value)
+        finally:
+            if progress:
+                progress.close()
 
 
 def portion(job: Job[T], start: float, end: float) -> Job[T]:
@@ -85,6 +95,10 @@ class Memory:
         with self._lock:
             if weight <= self._entries.maxsize:
                 self._entries[key] = (result, weight)
+
+    def knows(self, work: Callable[..., Job[T]], args: tuple[Hashable, ...], result: T) -> None:
+        """Take `result` as what the `remembered` job `work` gives for these arguments."""
+        self.put((inspect.unwrap(work), args, ()), result)
 
 
 _MEMORY: contextvars.ContextVar[Memory | None] = contextvars.ContextVar("memory", default=None)

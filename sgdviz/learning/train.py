@@ -11,6 +11,7 @@ from sgdviz.common.arrays import Flags, Floats, Ints
 from sgdviz.common.causes import Fates
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, finish, portion, remembered
+from sgdviz.common.notebook import ShowsItself
 from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import injected_noise, normals
 from sgdviz.engine.randomness import Purpose, Stream
@@ -35,8 +36,8 @@ _MOST_KEPT = 20_000_000
 _BLOWN_UP = 100
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Trained:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Trained(ShowsItself):
     training: Training
     examples: Examples
     model: Model
@@ -86,6 +87,10 @@ class Trained:
 
         rows, columns, values = self.model.described(self.final[self.best])
         return pd.DataFrame(values, index=rows, columns=columns)
+
+    def __repr__(self) -> str:
+        runs = f"{self.training.runs:,} runs of {self.training.model}"
+        return f"<Trained, {runs}: the best has cost {self.cost:.4g}>"
 
 
 def _why_lost(training: Training) -> str:

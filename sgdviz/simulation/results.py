@@ -13,6 +13,7 @@ from sgdviz.common.arrays import Columns, Flags, Floats, Ints, frame
 from sgdviz.common.errors import InputError
 from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import Job, finish, portion
+from sgdviz.common.notebook import ShowsItself
 from sgdviz.engine.recording import Recorder, record
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation import outcomes
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
+class Result(ShowsItself):
     experiment: Experiment
     #: (runs, dimensions); NaN where a run diverged.
     final: Floats

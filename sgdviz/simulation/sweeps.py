@@ -176,6 +176,18 @@ def scoring(cells: Sequence[Experiment], tolerance: float | None = None) -> Job[
     return scores
 
 
+def _scoring_apart(
+    cells: Sequence[Experiment], tolerance: float | None, executor: Executor
+) -> Job[Scores]:
+    groups, scores = batches(cells), np.empty(len(cells), SCORE)
+    tasks = [[cells[index] for index in group] for group in groups]
+    results = executor.map(functools.partial(_score_batch, tolerance), tasks)
+    for done, (group, result) in enumerate(zip(groups, results, strict=True), 1):
+        scores[group] = result
+        yield done / len(groups)
+    return scores
+
+
 def _link_key(experiment: Experiment, name: str) -> str:
     key = PARAMETER + name if name in experiment.parameters else name
     if key not in (known := numeric_settings(experiment)):
@@ -213,6 +225,8 @@ def sweep(
     """
     import pandas as pd  # Late, as the app's first picture does not need it.
 
+    from sgdviz.simulation.sweep_frame import Sweep
+
     if not settings:
         raise InputError("sweep", "sweep needs a setting to vary, such as beta=[50, 100, 200].")
     if tolerance is not None:
@@ -226,16 +240,11 @@ def sweep(
     rows = list(itertools.product(*lists))
     cells = [cell_at(experiment, dict(zip(keys, row, strict=True))) for row in rows]
 
-    groups, scores = batches(cells), np.empty(len(cells), SCORE)
-    tasks = [[cells[index] for index in group] for group in groups]
-    score = functools.partial(_score_batch, tolerance)
-    results = executor.map(score, tasks) if executor else map(score, tasks)
-    for group, result in zip(groups, results, strict=True):
-        scores[group] = result
+    job = _scoring_apart(cells, tolerance, executor) if executor else scoring(cells, tolerance)
+    scores = finish(job)
     knobs = dict(zip(settings, map(experiment.knob, keys), strict=True))
     whole = {name: int for name, knob in knobs.items() if isinstance(knob, Number) and knob.whole}
-    return (
-        pd.DataFrame(rows, columns=list(settings))
-        .astype(whole)
-        .assign(**measured(scores, tolerance))
-    )
+    table = pd.DataFrame(rows, columns=list(settings)).astype(whole)
+    swept = Sweep(table.assign(**measured(scores, tolerance)))
+    swept.experiment, swept.swept = experiment, dict(zip(settings, keys, strict=True))
+    return swept

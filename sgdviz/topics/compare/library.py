@@ -9,6 +9,7 @@ import numpy as np
 from sgdviz.common.errors import InputError
 from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import MEMORY_BYTES, Memory, finish, remembering
+from sgdviz.common.notebook import ShowsItself
 from sgdviz.drawing.report import Report
 from sgdviz.simulation import explain
 from sgdviz.simulation.best_rate import finding_best_rate
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Race:
+class Race(ShowsItself):
     results: Mapping[str, Result]
     options: CompareOptions
     #: What the Compare page shows.
