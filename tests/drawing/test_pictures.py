@@ -1,6 +1,7 @@
 """`sgdviz.plot` of everything that the library returns."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -76,6 +77,11 @@ def test_panel_size_and_caption():
     assert "Seed" in words_in(figure)
     assert "Seed" not in words_in(sgdviz.plot(race, caption=False))
     assert "Figure 2" in words_in(sgdviz.plot(race, caption="Figure 2"))
+
+
+def test_a_caption_names_the_users_rule():
+    race = sgdviz.compare({"mine": BASE.replace(optimizer=Counted().rule), "theirs": BASE})
+    assert re.search(r"Variant 1 – [^.#]*rule\.", words_in(sgdviz.plot(race)))
 
 
 def test_a_map_puts_each_cell_in_its_place():

@@ -82,7 +82,11 @@ def _scatter(axes: Axes, trace: Trace) -> None:
             axes.scatter(x[own], y[own], areas[own], marker=shape, **style)
     if "text" in mode:
         for text, *place in zip(trace.get("text", ()), x, y, strict=False):
-            above: dict[str, Any] = {"xytext": (0, 4), "textcoords": "offset points", "ha": "center"}
+            above: dict[str, Any] = {
+                "xytext": (0, 4),
+                "textcoords": "offset points",
+                "ha": "center",
+            }
             axes.annotate(_words(text), tuple(place), **above, **_TEXT)
 
 
