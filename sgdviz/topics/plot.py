@@ -1,12 +1,15 @@
 """The library's figure of a result."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sgdviz.drawing.caption import caption_of
+from sgdviz.drawing.scene import Scene
 from sgdviz.drawing.still import still
 from sgdviz.engine.own import Own
 from sgdviz.settings.base import Settings
+from sgdviz.topics.compare.library import Race
 from sgdviz.topics.pictures import Subject, picture_of
 
 if TYPE_CHECKING:
@@ -30,6 +33,16 @@ def _stated(sections: Mapping[str, Settings]) -> str:
     return " ".join(f"{sentence}." for sentence in sentences)
 
 
+def _naming_variants(scene: Scene) -> Scene:
+    """Only a race's first panel says which colour is whose, and another may be shown alone."""
+    names = scene.columns[0][0].legend
+    columns = [
+        [replace(panel, legend=list(dict.fromkeys([*names, *panel.legend]))) for panel in column]
+        for column in scene.columns
+    ]
+    return replace(scene, columns=columns)
+
+
 def plot(
     subject: Subject,
     *,
@@ -48,5 +61,8 @@ def plot(
     picture = picture_of(subject, **show)
     if caption is True:
         caption = f"{_stated(picture.sections)} {picture.note}".strip()
-    figure = still(picture.report.scene, picture.zooms, panel, size, caption or "")
+    scene = picture.report.scene
+    if panel and isinstance(subject, Race):
+        scene = _naming_variants(scene)
+    figure = still(scene, picture.zooms, panel, size, caption or "")
     return go.Figure(figure["data"], figure["layout"] | {"template": "none"})

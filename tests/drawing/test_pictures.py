@@ -75,6 +75,7 @@ def test_panel_size_and_caption():
     assert len(list(figure.select_xaxes())) == 1
     assert "&lt;i&gt;mine and calm" in words_in(figure)
     assert "Seed" in words_in(figure)
+    assert "calm" in words_in(sgdviz.plot(race, panel="cost", caption=False))
     assert "Seed" not in words_in(sgdviz.plot(race, caption=False))
     assert "Figure 2" in words_in(sgdviz.plot(race, caption="Figure 2"))
 

@@ -165,7 +165,7 @@ def test_the_exported_script_gives_the_exported_table():
     grid = grid_of(WELL, options)
     exec(map_script(WELL, options), namespace)
     ours = pd.DataFrame(finish(map_table(grid))).sort_values(["p.a", "beta"], ignore_index=True)
-    pd.testing.assert_frame_equal(ours, namespace["cells"], check_dtype=False)
+    pd.testing.assert_frame_equal(namespace["cells"], ours, check_dtype=False)
 
 
 def test_any_numeric_setting_can_be_an_axis():
