@@ -18,7 +18,7 @@ def _phrase(settings: Settings, name: str) -> str:
     if isinstance(settings, Experiment) and name == "cost":
         text = settings.entry.formula
     elif isinstance(knob, Choice):
-        text = knob.options[text]
+        text = settings.chosen(name)
     elif isinstance(knob, Switch):
         text = "on" if getattr(settings, name) else "off"
     elif isinstance(knob, Text):

@@ -40,6 +40,8 @@ class Scene:
     columns: Sequence[Sequence[Panel]]
     #: The link of what is shown.
     shows: str = ""
+    #: What the colours mean in every panel. One that is shown alone takes this along.
+    key: Sequence[LegendEntry] = ()
     #: Each column's share of the width; equal if left out.
     widths: Sequence[float] = ()
     #: The steps that playback visits, or None for a picture that does not move.

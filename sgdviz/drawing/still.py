@@ -136,7 +136,10 @@ def for_export(scene: Scene, name: str = "") -> Scene:
     if name not in panels:
         message = f"There is no panel called {quoted(name)}; this picture has {listed(panels)}."
         raise InputError("panel", message)
-    return replace(scene, columns=[[panels[name]]], widths=())
+    panel = panels[name]
+    if not set(scene.key) & set(panel.legend):
+        panel = replace(panel, legend=[*scene.key, *panel.legend])
+    return replace(scene, columns=[[panel]], widths=())
 
 
 def _too_small(width: int, height: int) -> InputError:

@@ -128,6 +128,12 @@ class Settings(BaseModel):
         """A link key's value as its control shows it."""
         return self._pairs[key] if key in self._pairs else links.as_text(getattr(self, key))
 
+    def chosen(self, key: str) -> str:
+        """A choice in words."""
+        value, knob = getattr(self, key), self.knob(key)
+        assert isinstance(knob, Choice)
+        return value.label if isinstance(value, Unlisted) else knob.options[value]
+
     @classmethod
     def from_pairs(cls, pairs: Mapping[str, str]) -> Self:
         return cls(**pairs)

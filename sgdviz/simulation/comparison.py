@@ -8,7 +8,7 @@ from typing import Self
 from sgdviz.common.errors import InputError
 from sgdviz.engine.rule import OWN_KNOBS
 from sgdviz.settings import links
-from sgdviz.settings.knobs import Choice, Switch, Unlisted
+from sgdviz.settings.knobs import Choice, Switch
 from sgdviz.simulation.editing import edited
 from sgdviz.simulation.experiment import PARAMETER, Experiment
 
@@ -110,8 +110,7 @@ class Comparison:
             if isinstance(knob, Switch):
                 return "averaging" if text == "1" else "no averaging"
             if isinstance(knob, Choice):
-                chosen = getattr(variant, key)
-                return chosen.label if isinstance(chosen, Unlisted) else knob.options[text]
+                return variant.chosen(key)
             symbol = knob.label.split()[-1]
             return f"{symbol if len(symbol) <= 2 else key} = {text[:24]}"
 

@@ -197,6 +197,7 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
     report = Report(
         scene=Scene(
             columns=columns,
+            key=[entrant.legend for entrant in entrants],
             widths=[1.15] * (len(columns) - 1) + [1],
             clock=max((history.steps for history in histories), key=lambda steps: steps[-1]),
             shows=joint_link(comparison, options),
