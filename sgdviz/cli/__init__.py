@@ -15,7 +15,7 @@ class _Commands(click.Group):
     """Imports a subcommand only when it is asked for, which keeps each one's start quick."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return ["run", "learn", "site"]
+        return ["run", "learn", "site", "lessons"]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

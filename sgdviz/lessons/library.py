@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from sgdviz.common.errors import InputError
+from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.text_files import decode
 from sgdviz.interface.page import ReportPage
 from sgdviz.lessons.lesson import Lesson, LessonFile, fault
 
 COURSE = Path(__file__).with_name("course")
+#: In a lecturer's folder: the names of the lessons to offer, one to a line.
+COURSE_FILE = "course.txt"
 MOST_BYTES = 100_000
 #: Those that a lesson can run.
 _Pages = tuple[ReportPage[Any, Any], ...]
@@ -67,8 +69,7 @@ def lesson_paths(folder: Path) -> list[tuple[str, Path]]:
     return [(name, path) for _, name, path in sorted(found)]
 
 
-def read_library(pages: _Pages, own_folder: Path | None = None) -> Library:
-    """Read afresh on each call, so that a lecturer sees an edit on reloading the page."""
+def read_every_lesson(pages: _Pages, own_folder: Path | None = None) -> Library:
     library = Library({}, [])
     for name, path in lesson_paths(COURSE) + (lesson_paths(own_folder) if own_folder else []):
         try:
@@ -81,3 +82,17 @@ def read_library(pages: _Pages, own_folder: Path | None = None) -> Library:
         except InputError as error:
             library.faults.append(str(error))
     return library
+
+
+def read_library(pages: _Pages, own_folder: Path | None = None) -> Library:
+    """Read afresh on each call, so that a lecturer sees an edit on reloading the page."""
+    known, faults = read_every_lesson(pages, own_folder)
+    picked = {}
+    if own_folder and (course := own_folder / COURSE_FILE).is_file():
+        for count, line in enumerate(decode(course.read_bytes()).splitlines(), 1):
+            if (name := line.partition("#")[0].strip()) in known:
+                picked[name] = known[name]
+            elif name:
+                reason = f"there is no lesson called {quoted(name)}"
+                faults.append(str(fault(COURSE_FILE, f"line {count}", reason)))
+    return Library(picked or known, faults)

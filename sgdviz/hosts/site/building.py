@@ -18,7 +18,7 @@ from pathlib import Path, PurePosixPath
 
 from sgdviz.common.errors import InputError
 from sgdviz.hosts.site import fetching
-from sgdviz.lessons.library import lesson_paths
+from sgdviz.lessons.library import COURSE_FILE, lesson_paths
 from sgdviz.topics.registry import PAGES
 from sgdviz.web import assets
 
@@ -69,8 +69,10 @@ def _gather_packages(folder: Path, lessons: Path | None) -> Files:
                     archive.extract(name, folder)
     unused = shutil.ignore_patterns("__pycache__", "_app", "streamlit", "cli")
     shutil.copytree(Path(__file__).parents[2], folder / "sgdviz", ignore=unused)
-    own = lesson_paths(lessons) if lessons else []
-    _write(folder, {f"lessons/{path.name}": path.read_bytes() for _, path in own})
+    own = []
+    if lessons:
+        own = [*(path for _, path in lesson_paths(lessons)), *lessons.glob(COURSE_FILE)]
+    _write(folder, {f"lessons/{path.name}": path.read_bytes() for path in own})
     return licences
 
 

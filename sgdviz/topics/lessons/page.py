@@ -115,6 +115,7 @@ def _trying(visit: Visit[_Sitting]) -> Job[list[Block]]:
         Verdict("Challenge met." if is_met else "Not yet.", file.status(facts, report), is_met),
         parts.picture(visit, report.scene, "lesson-challenge"),
         Group("tools", tools),
+        *([Words("To hand this in, copy the link under Share.", "caption")] if is_met else []),
     ]
 
 
