@@ -77,3 +77,11 @@ def test_an_experiment_is_frozen():
 def test_a_mended_catalogue_formula_keeps_its_settings():
     mended = with_cost(Experiment(cost="hassoun", beta=70), "x*sin(2/x)")
     assert (mended.beta, mended.start, mended.precision) == (70, (0.07,), "double")
+
+
+def test_numbers_may_be_typed_as_pages_show_them():
+    typed = Experiment(cost="bowl").edited({"steps": "10,000", "rate": "1e−3", "start": "−1.5"})
+    assert (typed.steps, typed.rate, typed.start) == (10_000, 0.001, (-1.5,))
+    for unclear in ({"rate": "0,001"}, {"steps": "1,5"}):
+        with pytest.raises(InputError):
+            typed.edited(unclear)

@@ -40,6 +40,8 @@ def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
         latex += rf",\quad \text{{shown: the mean of all }} {weights} \text{{ so far}}"
     if rule.method.source and rule.optimizer != "sgd":
         latex += rf",\quad \text{{({rule.method.source})}}"
+    # A power of 1 and a factor of 1 say nothing.
+    latex = re.sub(r"(?<=\))\^\{1\}|(?<=\+ )1\\,(?=N_t|e\^)", "", latex)
     return latex.split(r",\quad ")
 
 

@@ -1,6 +1,7 @@
 """Frozen, validated settings that a link can hold: the base of `Experiment` and of page options."""
 
 import functools
+import re
 from collections.abc import Mapping
 from typing import Any, ClassVar, NoReturn, Protocol, Self
 
@@ -11,14 +12,23 @@ from sgdviz.settings import links
 from sgdviz.settings.knobs import Choice, Knob, Number, Unlisted
 
 
+def _as_shown(value: object) -> object:
+    """Pages print a true minus sign, so one may be typed back."""
+    return value.replace("−", "-") if isinstance(value, str) else value
+
+
 def _read_whole(value: object) -> object:
-    """Lets a whole number be typed as 1e4."""
-    return float(value) if isinstance(value, str) else value
+    """Lets a whole number be typed as 1e4 or 10,000. In any other, a comma may be a point."""
+    if not isinstance(value, str):
+        return value
+    return float(re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", value))
 
 
 def _split_commas(value: Any) -> Any:
     if isinstance(value, str):
-        return [part.strip() for part in value.strip("()[] ").split(",") if value.strip()]
+        return [
+            _as_shown(part.strip()) for part in value.strip("()[] ").split(",") if value.strip()
+        ]
     return value if hasattr(value, "__len__") else [value]
 
 
@@ -45,6 +55,7 @@ def setting(knob: Knob) -> Any:
         field = Field(knob.default, ge=knob.low, le=knob.high, validate_default=True)
         if knob.whole:
             field.metadata.append(BeforeValidator(_read_whole))
+        field.metadata.append(BeforeValidator(_as_shown))
     if isinstance(knob, Choice):
         field.metadata.append(_one_of(knob))
     field.metadata.append(knob)
