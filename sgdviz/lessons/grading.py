@@ -13,11 +13,11 @@ from sgdviz.settings import links
 
 # A comma ends a link, as in a CSV file, unless it stands inside a point such as 1,-2.
 _LINK = re.compile(r'(?<![^\s",;<])[^\s",;<>]*[?&]lesson\.name=(?:[^\s",;<>]|,(?=-?\.?\d))*')
-_SEPARATORS = ' \t,;:"<>'
+_SEPARATORS = ' \t,;:"'
 
 
 def graded(text: str, lessons: Mapping[str, LessonFile]) -> Columns:
-    """A row for each link. Whatever stands before a line's first link says whose it is."""
+    """A row for each link. The rest of its line says whose it is."""
 
     @functools.cache
     def grade(name: str, tried: tuple[tuple[str, str], ...]) -> tuple[str, str]:
@@ -28,14 +28,15 @@ def graded(text: str, lessons: Mapping[str, LessonFile]) -> Columns:
 
     rows = []
     for count, line in enumerate(text.splitlines(), 1):
-        found = list(_LINK.finditer(line))
-        who = (line[: found[0].start()] if found else line).strip(_SEPARATORS)
-        if not found and who and count > 1:  # The first line may be a header.
+        found = _LINK.findall(line)
+        pieces = (piece.strip(_SEPARATORS) for piece in _LINK.split(line.replace("<http", "http")))
+        who = " ".join(piece for piece in pieces if piece not in ("", ">"))
+        if not found and who and rows:  # Lines above the first link are titles.
             rows.append((count, who, "", "no", "This line holds no link to a lesson."))
         for link in found:
             name = ""
             try:
-                pairs = links.read(link[0])
+                pairs = links.read(link)
                 name = pairs.get("lesson.name", "")
                 verdict = grade(name, tuple(sorted(links.section(pairs, ATTEMPT).items())))
             except InputError as error:

@@ -69,6 +69,7 @@ def test_a_course_file_picks_and_orders_lessons(tmp_path):
 def test_grading_trusts_only_the_controls(tmp_path, capsysbinary, encoding):
     (tmp_path / "ridge.toml").write_text(LESSON, encoding="utf-8")
     lines = [
+        "Week 3",
         "Name,Link",
         f"Zoë,{LINK}&try.beta=25,Group A",
         f'=1+1;"{LINK}&try.beta=5&try.start=-1&lesson.guess=1"',
@@ -80,7 +81,7 @@ def test_grading_trusts_only_the_controls(tmp_path, capsysbinary, encoding):
     main(["lessons", "grade", str(tmp_path / "links.csv"), "--lessons", str(tmp_path)])
     rows = list(csv.DictReader(io.StringIO(capsysbinary.readouterr().out.decode("utf-8-sig"))))
     assert [(row["who"], row["lesson"], row["met"]) for row in rows] == [
-        ("Zoë", "ridge", "yes"),
+        ("Zoë Group A", "ridge", "yes"),
         ("'=1+1", "ridge", "no"),
         ("s3", "ridge", "no"),
         ("s4 forgot", "", "no"),
