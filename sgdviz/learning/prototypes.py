@@ -9,6 +9,7 @@ from sgdviz.learning.examples import Examples
 from sgdviz.learning.model import Model, Weights
 
 _CANDIDATES = 2048
+_MANY = 500
 _TINY = 1e-300
 
 
@@ -23,7 +24,7 @@ def distances(points: Floats, x: Floats) -> Floats:
 def pulled(points: Floats, x: Floats, pulls: Floats) -> Floats:
     """The mean of pull × (point − x) over the examples, as (weight, run)."""
     sums = x[..., 0] @ pulls if x.shape[2] == 1 else np.einsum("per,fer->pfr", pulls, x)
-    gradient = points * np.add.reduce(pulls, 1, keepdims=True) - sums
+    gradient = points * np.einsum("per->pr", pulls)[:, None] - sums
     return np.asarray(gradient.reshape(-1, points.shape[2]) / x.shape[1])
 
 
@@ -90,7 +91,16 @@ class KMeans(Prototypes):
         return np.asarray(distances(self.points(w), x).min(axis=0) / 2)
 
     def wins(self, w: Floats, x: Floats) -> Floats:
-        return _nearest(distances(self.points(w), x)).astype(float)
+        points = self.points(w)
+        if x.shape[2] > 1 or x.shape[1] < _MANY:
+            return _nearest(distances(points, x)).astype(float)
+        # Runs that share many examples need one matrix product: |x|² is the same for every point.
+        # Both are measured from the first example, so that far-off data loses no digits.
+        points, x = points - x[:, 0], x[..., 0] - x[:, 0]
+        gaps = -x.T @ points
+        gaps += np.square(points).sum(axis=1, keepdims=True) / 2
+        gaps[...] = _nearest(gaps)  # A second array of this size would cost as much again.
+        return gaps
 
     def gradient(self, w: Floats, x: Floats, y: Floats) -> Floats:
         return pulled(self.points(w), x, self.wins(w, x))
