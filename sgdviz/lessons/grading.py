@@ -26,7 +26,7 @@ def graded(text: str, lessons: Mapping[str, LessonFile]) -> Columns:
         is_met, status = attempted(lessons[name], dict(tried))
         return "yes" if is_met else "no", status
 
-    rows = []
+    rows: list[tuple[int, str, str, str, str]] = []
     for count, line in enumerate(text.splitlines(), 1):
         found = _LINK.findall(line)
         pieces = (piece.strip(_SEPARATORS) for piece in _LINK.split(line.replace("<http", "http")))
