@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# They start browsers, kernels or other Pythons.
+SLOW := browser hosts/test_notebook.py hosts/test_site_build.py test_numpy_alone.py test_docs.py
 
 .PHONY: run site test test-site quick lint bench
 
@@ -17,7 +19,7 @@ test-site: .venv/has-test
 	HOSTS=site $(BIN)/pytest -n 2 --dist loadfile tests/browser
 
 quick: .venv/has-test
-	$(BIN)/pytest -n 2 --ignore tests/browser
+	$(BIN)/pytest -n 2 $(addprefix --ignore tests/,$(SLOW))
 
 lint: .venv/has-test .venv/has-lint node_modules
 	$(BIN)/ruff check .
