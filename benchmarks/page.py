@@ -31,13 +31,25 @@ _FRAMES = """async () => {
 }"""
 
 
-def slider_to_picture(visitor: Visitor) -> float:
+def _slider_to_picture(visitor: Visitor) -> float:
     visitor.page.get_by_role("slider", name="Noise β").focus()
     visitor.page.evaluate(_WATCH)
     visitor.page.keyboard.press("ArrowRight")
     took = visitor.page.evaluate("window.took")
     visitor.page.wait_for_timeout(1000)  # Until the page has done all that follows the picture.
     return took
+
+
+def slider_row(work: str, ours: Visitor, rival: Visitor, link: str, target: float) -> Row:
+    """`ours` is open at the link already. The rival, a visitor of the plain page, is closed."""
+    rival.page.goto(rival.url + link)
+    rival.page.wait_for_selector(".gtitle")
+    rival.page.wait_for_timeout(1000)
+    turns = [(_slider_to_picture(ours), _slider_to_picture(rival)) for _ in range(10)]
+    rival.context.close()
+    mine, theirs = map(statistics.median, zip(*turns[1:], strict=True))
+    against = f"a plain Streamlit page ({mine:.0f} against {theirs:.0f} ms)"
+    return ratio_row(work, against, theirs / mine, target)
 
 
 def plain_server() -> Server:
@@ -78,15 +90,9 @@ def measure() -> Iterator[Row]:
     with launched_browser() as browser:
         with Server() as server, plain_server() as plain:
             for kind, link in (("1-D", "?cost=hassoun"), ("2-D", "?cost=himmelblau")):
-                ours, rival = Visitor(browser, server.url).open(link), Visitor(browser, plain.url)
-                rival.page.goto(plain.url + link)
-                rival.page.wait_for_selector(".gtitle")
-                rival.page.wait_for_timeout(1000)
-                turns = [(slider_to_picture(ours), slider_to_picture(rival)) for _ in range(10)]
-                mine, theirs = map(statistics.median, zip(*turns[1:], strict=True))
-                against = f"a plain Streamlit page ({mine:.0f} against {theirs:.0f} ms)"
-                yield ratio_row(f"Slider to painted picture, {kind}", against, theirs / mine, 3.5)
-                rival.context.close()
+                ours = Visitor(browser, server.url).open(link)
+                work = f"Slider to painted picture, {kind}"
+                yield slider_row(work, ours, Visitor(browser, plain.url), link, 3.5)
                 rate = ours.page.evaluate(_FRAMES)
                 work = f"Playback of 1,000 particles, {kind}"
                 yield Row(work, "the display's 60", "50 frames/s", f"{rate:.0f}", rate >= 50)

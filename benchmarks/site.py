@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.page import first_picture, plain_server, slider_to_picture
-from benchmarks.timing import Row, ratio_row
+from benchmarks.page import first_picture, plain_server, slider_row
+from benchmarks.timing import Row
 from tests.browser.driving import (
     OWN_LESSONS,
     Server,
@@ -56,16 +56,10 @@ def _starts(browser: object, site: StaticServer) -> Iterator[Row]:
 def _sliders(browser: object, site: StaticServer) -> Iterator[Row]:
     with plain_server() as plain:
         for kind, link in (("1-D", "?cost=hassoun"), ("2-D", "?cost=himmelblau")):
-            ours, rival = SiteVisitor(browser, site.url).open(link), Visitor(browser, plain.url)
-            rival.page.goto(plain.url + link)
-            rival.page.wait_for_selector(".gtitle")
-            rival.page.wait_for_timeout(1000)
-            turns = [(slider_to_picture(ours), slider_to_picture(rival)) for _ in range(8)]
-            mine, theirs = map(statistics.median, zip(*turns[1:], strict=True))
-            against = f"a plain Streamlit page ({mine:.0f} against {theirs:.0f} ms)"
-            yield ratio_row(f"Site: slider to painted picture, {kind}", against, theirs / mine, 3)
+            ours = SiteVisitor(browser, site.url).open(link)
+            work = f"Site: slider to painted picture, {kind}"
+            yield slider_row(work, ours, Visitor(browser, plain.url), link, 3)
             ours.context.close()
-            rival.context.close()
 
 
 def _memory(browser: object, site: StaticServer) -> Row:
