@@ -1,6 +1,5 @@
 """Noise as heat: the density of the runs, their escapes and their cooling, beside the theory."""
 
 from sgdviz.hosts.streamlit.shell import open_page
-from sgdviz.topics.annealing.page import ANNEALING
 
-open_page(ANNEALING)
+open_page("annealing")

@@ -1,6 +1,5 @@
 """Check the hypotheses of Bottou's two theorems, and watch the error fall, stall or explode."""
 
 from sgdviz.hosts.streamlit.shell import open_page
-from sgdviz.topics.convergence.page import CONVERGENCE
 
-open_page(CONVERGENCE)
+open_page("convergence")

@@ -1,6 +1,5 @@
 """Pick a cost, a schedule and the noise; see the paths and where the runs end."""
 
 from sgdviz.hosts.streamlit.shell import open_page
-from sgdviz.topics.registry import EXPLORE
 
-open_page(EXPLORE)
+open_page("explore")

@@ -1,6 +1,5 @@
 """Bottou's algorithms on generated data, the penguins or the visitor's own table."""
 
 from sgdviz.hosts.streamlit.shell import open_page
-from sgdviz.topics.learning.page import LEARNING
 
-open_page(LEARNING)
+open_page("learning")

@@ -3,7 +3,6 @@
 import os
 import socket
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
 import segno
@@ -19,19 +18,25 @@ _FIRST_PORT = 8501
 
 
 def _free_port(address: str, wanted: int | None) -> int:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
     for port in [wanted] if wanted else range(_FIRST_PORT, _FIRST_PORT + 100):
         try:
-            socket.create_server((address, port)).close()
+            socket.create_server((address, port), family=family).close()
         except OSError as error:
             reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         else:
             return port
-    raise InputError("port", f"Cannot listen on {address}:{port} ({reason}); try another --port.")
+    message = (
+        f"Cannot listen on {address}, port {port} ({reason}); try another --port or --address."
+    )
+    raise InputError("port", message)
 
 
 def _announce_sharing(address: str, port: int, path: str) -> str:
-    url = f"http://{get_internal_ip() if address == '0.0.0.0' else address}:{port}/{path}"
-    if address == "0.0.0.0" and urlsplit(url).hostname in LOOPBACK:
+    is_everywhere = address in server.EVERY_ADDRESS
+    host = (get_internal_ip() or "localhost") if is_everywhere else address
+    url = server.url_at(host, port, path)
+    if is_everywhere and host in LOOPBACK:
         click.echo(
             "Sharing, but this machine's address on the network cannot be told. Look it up in "
             "the network settings, and start again with --address and that."
@@ -55,7 +60,7 @@ def serve(
     if lessons:
         check_lessons(lessons)
         os.environ[hosting.LESSONS] = str(lessons.resolve())
-    address = address or ("0.0.0.0" if share else "127.0.0.1")
+    address = (address or ("0.0.0.0" if share else "127.0.0.1")).strip("[]")
     port = _free_port(address, port)
     if share:
         os.environ[hosting.SHARED] = _announce_sharing(address, port, base_path.strip("/"))

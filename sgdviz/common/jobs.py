@@ -10,6 +10,7 @@ import inspect
 import threading
 import time
 from collections.abc import Callable, Generator, Hashable, Iterator
+from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -78,12 +79,23 @@ def _weigh(value: object, depth: int = 5) -> int:
     return 0
 
 
+@dataclass
+class _UnderWay:
+    """A job that several callers wait for. Whichever has its turn moves it on."""
+
+    job: Job[Any]
+    waiters: int = 0
+    #: What it ended with: a `StopIteration` that holds its result, or an error.
+    end: Exception | None = None
+
+
 class Memory:
     """Finished jobs' results. The least recently used go first when the bytes run out."""
 
     def __init__(self, size: int) -> None:
         self._lock = threading.Lock()
         self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(size, lambda entry: entry[1])
+        self.under_way: dict[Hashable, _UnderWay] = {}
 
     def get(self, key: Hashable) -> Any:
         """The result, or None."""
@@ -117,6 +129,28 @@ def remembering(memory: Memory) -> Iterator[None]:
 def current_memory() -> Memory:
     """For use inside a job."""
     return _MEMORY.get() or Memory(0)
+
+
+def shared(key: Hashable, start: Callable[[], Job[T]]) -> Job[T]:
+    """The result of the job with this key: remembered, under way for another caller, or new."""
+    memory = current_memory()
+    if (known := memory.get(key)) is not None:
+        return cast(T, known)
+    work = memory.under_way.setdefault(key, _UnderWay(start()))
+    work.waiters += 1
+    try:
+        while work.end is None:
+            yield next(work.job)
+    except Exception as end:
+        work.end = end.with_traceback(None) if isinstance(end, StopIteration) else end
+    finally:
+        work.waiters -= 1
+        if (work.end or not work.waiters) and memory.under_way.get(key) is work:
+            del memory.under_way[key]
+    if not isinstance(work.end, StopIteration):
+        raise work.end
+    memory.put(key, work.end.value)
+    return cast(T, work.end.value)
 
 
 def remembered(work: Callable[P, Job[T]]) -> Callable[P, Job[T]]:

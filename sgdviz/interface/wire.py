@@ -25,15 +25,16 @@ def message(**content: object) -> bytes:
     return struct.pack("<I", len(packed)) + packed
 
 
-def _messages(pages: Pages, body: bytes, host: Host) -> Generator[bytes, None, None]:
+def _messages(pages: Pages, body: bytes, host: Host) -> Generator[bytes, None, str]:
     line, has_table, content = body.partition(b"\n")
     request = Request.model_validate_json(line)
-    started, view = time.monotonic(), None
+    started, view, address = time.monotonic(), None, request.address
     report_at = started + _PROGRESS_AFTER
     for step in answering(pages, request, host, content if has_table else None):
         now = time.monotonic()
         if isinstance(step, View):
-            view = step  # Held back until there is a wait, as a fuller one may follow at once.
+            # Held back until there is a wait, as a fuller one may follow at once.
+            view, address = step, step.address
         elif isinstance(step, Saved):
             yield message(file=step.content)
         elif view and (view.main or now > started + _CONTROLS_AFTER):
@@ -46,12 +47,17 @@ def _messages(pages: Pages, body: bytes, host: Host) -> Generator[bytes, None, N
             yield b""
     if view:
         yield message(view=view)
+    return address
 
 
-def serving(pages: Pages, body: bytes, host: Host) -> Generator[bytes, None, None]:
-    """Yields often, if only b"", so that a host can stop work that nobody waits for."""
+def serving(pages: Pages, body: bytes, host: Host) -> Generator[bytes, None, str]:
+    """Yields often, if only b"", so that a host can stop work that nobody waits for.
+
+    Returns the address that the visitor's next request will come from, or "" after a failure.
+    """
+    address = ""
     try:
-        yield from _messages(pages, body, host)
+        address = yield from _messages(pages, body, host)
         yield message(done=True)
     except TableNeeded:
         yield message(done=True, needs_table=True)
@@ -61,3 +67,4 @@ def serving(pages: Pages, body: bytes, host: Host) -> Generator[bytes, None, Non
         # A fault of ours goes to the log in full, and to the page as a sentence.
         logging.getLogger("sgdviz").exception("A page failed")
         yield message(done=True, failure=_APOLOGY)
+    return address

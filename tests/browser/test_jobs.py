@@ -1,10 +1,10 @@
 """The server computes only for a visitor who is still waiting."""
 
-import time
-
 import pytest
 
-#: Many seconds of work.
+from tests.hosts.processes import cpu_seconds, is_computing, until
+
+#: Twenty seconds of a core, or more.
 LONG = "?cost=himmelblau&runs=2000&steps=900000"
 
 
@@ -20,9 +20,9 @@ LONG = "?cost=himmelblau&runs=2000&steps=900000"
 def test_a_job_stops_when_its_visitor(visitor, server, move_on):
     visitor.page.goto(visitor.url + LONG)
     visitor.page.get_by_text("Computing…").wait_for()
-    assert server.is_computing()
-    deadline = time.monotonic() + 5
+    pid = server.process.pid
+    until(lambda: is_computing(pid))
     move_on(visitor)
-    while server.is_computing() and time.monotonic() < deadline:
-        pass
-    assert time.monotonic() < deadline
+    before = cpu_seconds(pid)
+    until(lambda: not is_computing(pid))
+    assert cpu_seconds(pid) - before < 6

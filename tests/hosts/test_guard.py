@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 
 from sgdviz.cli import serve
@@ -20,7 +18,7 @@ from sgdviz.hosts.streamlit import guard
     ],
 )
 def test_only_the_apps_own_visitors_reach_streamlit(monkeypatch, kind, is_shared, headers, gets_in):
-    monkeypatch.setattr(guard, "current_host", lambda: SimpleNamespace(is_shared=is_shared))
+    monkeypatch.setattr(guard, "is_shared", lambda: is_shared)
     reached, sent = [], []
 
     async def app(*call):

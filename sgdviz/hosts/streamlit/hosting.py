@@ -1,39 +1,50 @@
-"""Who the server is serving, and how it computes for them."""
+"""Who the server is serving, and the workers that compute for them."""
 
-import concurrent.futures
+import functools
+import math
 import os
-from collections.abc import Callable, Hashable
-from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
+import psutil
 import streamlit as st
 
-from sgdviz.common.jobs import MEMORY_BYTES, Job, Memory
-from sgdviz.hosts.streamlit.runner import Runner
-from sgdviz.interface.host import LOOPBACK, Host
+from sgdviz.common.jobs import MEMORY_BYTES
+from sgdviz.hosts.streamlit import worker
+from sgdviz.hosts.streamlit.pool import Limits, Pool
+from sgdviz.hosts.streamlit.process import Process
+from sgdviz.interface.host import LOOPBACK
 
 #: Set by `sgdviz --share`: the address that it announced.
 SHARED = "SGDVIZ_SHARED"
 #: Set by `sgdviz --lessons`: a folder of the lecturer's own lessons.
 LESSONS = "SGDVIZ_LESSONS"
-#: Its memory is the app's one cache: reports, the work behind them, noise, and parsed tables.
-_RUNNER = Runner(Memory(MEMORY_BYTES))
-_POLL_SECONDS = 0.04
+#: Each core serves about fifty visitors, and each worker takes memory.
+_MOST_CORES = 8
+#: What a worker may hold besides its cache: when idle, and for its requests on a shared server.
+_IDLE_BYTES, _REQUEST_BYTES = 220 * 2**20, 600 * 2**20
 
 
-def _computing(key: Hashable, start: Callable[[], Job[Any]]) -> Job[Any]:
-    with _RUNNER.waiting_for(key, start) as ticket:
-        while concurrent.futures.wait([ticket.future], _POLL_SECONDS).not_done:
-            yield min(ticket.progress, 1.0)
-    return ticket.future.result()
+def is_shared() -> bool:
+    return SHARED in os.environ or st.get_option("server.address") not in LOOPBACK
 
 
-def current_host() -> Host:
-    announced, lessons = urlsplit(os.environ.get(SHARED, "")), os.environ.get(LESSONS)
-    return Host(
-        compute=_computing,
-        is_shared=bool(announced.netloc) or st.get_option("server.address") not in LOOPBACK,
+def _cores() -> int:
+    """Those that this process may use, where the system says."""
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+
+
+@functools.cache
+def pool() -> Pool:
+    # One more than can be busy, so that a worker is ready when another is stuck.
+    workers = 1 + (min(_cores(), _MOST_CORES) if is_shared() else 1)
+    announced = urlsplit(os.environ.get(SHARED, ""))
+    terms = worker.Terms(
+        is_shared=is_shared(),
         public_address="" if announced.hostname in LOOPBACK else announced.netloc,
-        lessons_folder=Path(lessons) if lessons else None,
+        lessons_folder=os.environ.get(LESSONS, ""),
+        cache_bytes=2 * MEMORY_BYTES // workers,
     )
+    idle_bytes = terms.cache_bytes + _IDLE_BYTES
+    limits = Limits(workers, idle_bytes, idle_bytes + _REQUEST_BYTES if is_shared() else math.inf)
+    return Pool(functools.partial(Process, worker.command(terms)), limits)

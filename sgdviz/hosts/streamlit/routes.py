@@ -1,21 +1,19 @@
 """The server's own routes: the scripts, and the one that answers a page's requests."""
 
-import contextlib
+import asyncio
 import functools
 import gzip
 import zlib
-from collections.abc import AsyncIterator, Callable, Generator
+from collections.abc import AsyncIterator, Callable
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
 import streamlit as st
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from sgdviz.hosts.streamlit.hosting import current_host
+from sgdviz.hosts.streamlit.hosting import pool
 from sgdviz.web import assets
 
 _MOST_BYTES = 51 * 2**20
@@ -57,25 +55,13 @@ def _script(request: Request) -> Response:
     return Response(_SCRIPTS[name](), headers=headers, media_type="text/javascript")
 
 
-def answers(body: bytes) -> Generator[bytes, None, None]:
-    # Imported late, so that the server listens while the rest still loads.
-    from sgdviz.interface.wire import serving
-    from sgdviz.topics.registry import PAGES
-
-    yield from serving(PAGES, body, current_host())
-
-
-@np.errstate(all="ignore")
-def next_chunk(chunks: Generator[bytes, None, None]) -> bytes | None:
-    return next(chunks, None)
-
-
 async def _streamed(body: bytes) -> AsyncIterator[bytes]:
-    """Closing the answer when the visitor leaves is what stops their job."""
-    with contextlib.closing(answers(body)) as chunks:
-        while (chunk := await run_in_threadpool(next_chunk, chunks)) is not None:
-            if chunk:
-                yield chunk
+    """Starlette cancels this when the visitor leaves, which is what stops their job."""
+    chunks: asyncio.Queue[bytes | None] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+    with pool().asking(body, lambda chunk: loop.call_soon_threadsafe(chunks.put_nowait, chunk)):
+        while (chunk := await chunks.get()) is not None:
+            yield chunk
 
 
 async def _page(request: Request) -> Response:

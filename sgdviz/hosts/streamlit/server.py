@@ -12,12 +12,14 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from sgdviz.hosts.streamlit.guard import guarded
+from sgdviz.hosts.streamlit.hosting import pool
 from sgdviz.hosts.streamlit.routes import ROUTES
-from sgdviz.interface.host import LOOPBACK
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 #: Holds pages/ and .streamlit/: a folder inside an installed package, or else the checkout.
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+#: To listen on one of these is to listen on all that the machine has.
+EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def run_shell() -> None:
@@ -27,15 +29,20 @@ def run_shell() -> None:
     main()
 
 
+def url_at(host: str, port: int, path: str) -> str:
+    return f"http://[{host}]:{port}/{path}" if ":" in host else f"http://{host}:{port}/{path}"
+
+
 @contextlib.asynccontextmanager
 async def _lifespan(app: object) -> AsyncIterator[None]:
     address = st.get_option("server.address")
-    host = "localhost" if address in (*LOOPBACK, "0.0.0.0") else address
-    url = f"http://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
+    host = "localhost" if address in ("127.0.0.1", *EVERY_ADDRESS) else address
+    url = url_at(host, st.get_option("server.port"), st.get_option("server.baseUrlPath"))
     print(f"sgdviz is running at {url} (Ctrl+C stops it)", flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    yield
+    with pool().tended():
+        yield
 
 
 APP_OPTIONS: dict[str, Any] = {

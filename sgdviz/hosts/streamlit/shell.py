@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import json
+import queue
 import time
 from importlib.resources import files
 from typing import Any
@@ -10,11 +12,10 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 from streamlit.runtime import Runtime
 
-from sgdviz.hosts.streamlit.routes import answers, next_chunk, scripts_version
+from sgdviz.hosts.streamlit.hosting import pool
+from sgdviz.hosts.streamlit.routes import scripts_version
 from sgdviz.hosts.streamlit.server import APP_FOLDER
-from sgdviz.interface.host import Request
-from sgdviz.interface.page import Page
-from sgdviz.topics.registry import PAGES
+from sgdviz.hosts.streamlit.worker import Tab
 from sgdviz.web import assets
 
 #: A page that takes longer is finished by the browser's own request, which shows its progress.
@@ -40,7 +41,26 @@ def _mount(key: str, data: str | bytes) -> None:
     _registered(Runtime.instance() if Runtime.exists() else None)(key=key, data=data)
 
 
-def open_page(page: Page[Any]) -> None:
+def _tabs() -> dict[str, Tab]:
+    """Only the workers import the pages."""
+    return {tab.name: tab for tab in pool().greeting.result().facts}
+
+
+def _opening(request: dict[str, str]) -> bytes:
+    """As much of the answer as comes in time."""
+    chunks: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+    opening, deadline = b"", time.monotonic() + _OPENING_SECONDS
+    with pool().asking(json.dumps(request).encode(), chunks.put):
+        while time.monotonic() < deadline:
+            with contextlib.suppress(queue.Empty):
+                if (chunk := chunks.get(timeout=0.05)) is None:
+                    break
+                opening += chunk
+            st.session_state.get("opening")  # Streamlit stops a script only inside its own calls.
+    return opening
+
+
+def open_page(name: str) -> None:
     """Computes the page at its address while the browser is still loading its scripts."""
     query = [(key, text) for key in st.query_params for text in st.query_params.get_all(key)]
     # After its first page the browser asks for itself, as it must when embedded: Streamlit hides
@@ -48,26 +68,19 @@ def open_page(page: Page[Any]) -> None:
     if st.session_state.get("has_opened") or st.context.is_embedded:
         return _mount("opening", _NO_ANSWER)
     st.session_state["has_opened"] = True
-    request = Request(
-        address=f"{page.path}?{urlencode(query)}", root=urljoin(st.context.url or "", ".")
-    )
-    opening, deadline = b"", time.monotonic() + _OPENING_SECONDS
-    with contextlib.closing(answers(request.model_dump_json().encode())) as chunks:
-        while time.monotonic() < deadline and (chunk := next_chunk(chunks)) is not None:
-            opening += chunk
-            st.session_state.get("opening")  # Streamlit stops a script only inside its own calls.
-    _mount("opening", opening or _NO_ANSWER)
+    address, root = f"{_tabs()[name].path}?{urlencode(query)}", urljoin(st.context.url or "", ".")
+    _mount("opening", _opening({"address": address, "root": root}) or _NO_ANSWER)
 
 
 def main() -> None:
     scripts = [
         st.Page(
             APP_FOLDER / "pages" / f"{name}.py",
-            title=page.title,
+            title=tab.title,
             url_path=name,
-            default=not page.path,
+            default=not tab.path,
         )
-        for name, page in PAGES.items()
+        for name, tab in _tabs().items()
     ]
     current = st.navigation(scripts, position="top")
     st.set_page_config(f"{current.title} · sgdviz", assets.read("icon.svg"), "wide")
