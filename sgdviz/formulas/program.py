@@ -18,6 +18,8 @@ def _bound(op: str, arrays: list[Floats]) -> Callable[[], object]:
         return LOOK_UPS[op](*arrays)
     if op == "select":
         return lambda: np.copyto(arrays[-1], np.where(*arrays[:-1]))
+    if op == "reciprocal":  # Only division has vector code.
+        return functools.partial(np.divide, np.ones((), arrays[-1].dtype), *arrays)
     # Naming the output is slower, but NumPy insists on it for these two.
     if op in ("maximum", "minimum"):
         return functools.partial(ufunc(op), *arrays[:-1], out=arrays[-1])
@@ -44,12 +46,13 @@ class Program:
             elif node.op == "input":
                 slots[node] = int(node.value)
             else:
-                for arg in dict.fromkeys(node.args):
-                    slot = slots[arg]
-                    is_scratch = isinstance(slot, int) and slot >= inputs + len(outputs)
-                    if is_scratch and last_use[arg] is node:
-                        free.append(int(slot))
+                spent = [slots[arg] for arg in dict.fromkeys(node.args) if last_use[arg] is node]
+                scratch = [s for s in spent if isinstance(s, int) and s >= inputs + len(outputs)]
+                # A ufunc may write over its argument, but a look-up would spoil its own indices.
+                before, after = ([], scratch) if node.op in LOOK_UPS else (scratch, [])
+                free += before
                 slots[node] = inputs + outputs.index(node) if node in outputs else self._take(free)
+                free += after
                 self._calls.append((node.op, [slots[n] for n in (*node.args, node)]))
         for index, node in enumerate(outputs):
             if not node.args or outputs.index(node) != index:

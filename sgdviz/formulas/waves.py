@@ -9,10 +9,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sgdviz.common.arrays import Floats
+from sgdviz.common.arrays import Floats, Ints
 from sgdviz.formulas.expression import Node, apply, in_order
 
 _ENTRIES = 2**13
+_LAST_ENTRY = np.array(_ENTRIES - 1, np.intp)
 _SPACING = 2 * np.pi / _ENTRIES
 _QUARTER = np.sin(np.arange(_ENTRIES // 4 + 1) * _SPACING)
 # Built by symmetry, so that the zeros are exact.
@@ -33,18 +34,25 @@ def by_table(angle: Node) -> tuple[Node, Node]:
     return sine * rest_cosine + cosine * rest_sine, cosine * rest_cosine - sine * rest_sine
 
 
+def _as_indices(row: Floats) -> Ints:
+    """The row's memory, for as many indices. `take` would convert any that are wider."""
+    return row.ravel().view(np.intp)[: row.size]
+
+
 def _entry(nearest: Floats, out: Floats) -> Callable[[], object]:
-    entries = out.view(np.int64)
+    source, wholes, entries = nearest.ravel(), out.ravel().view(np.int64), _as_indices(out)
+    # In a browser an index has 32 bits: the low half of each whole number, which comes first.
+    low = wholes.view(np.intp)[:: wholes.itemsize // entries.itemsize]
 
     def call() -> None:
-        np.copyto(entries, nearest, "unsafe")
-        np.bitwise_and(entries, _ENTRIES - 1, entries)
+        wholes[...] = source
+        np.bitwise_and(low, _LAST_ENTRY, entries)
 
     return call
 
 
 def _look_up(table: Floats, entry: Floats, out: Floats) -> Callable[[], object]:
-    return functools.partial(table.take, entry.view(np.int64), None, out, "wrap")
+    return functools.partial(table.take, _as_indices(entry), None, out.ravel(), "wrap")
 
 
 #: The operations that are not ufuncs. Each binds its buffers, and gives the call to make.

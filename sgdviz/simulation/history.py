@@ -62,8 +62,14 @@ def _count_rows(values: Ints, size: int) -> Ints:
 def _cost_quantiles(experiment: Experiment, positions: Floats) -> Floats:
     costs = experiment.function.value(np.moveaxis(positions, 1, 0))
     costs[np.isnan(costs)] = np.inf
-    costs.sort(axis=1)
-    return costs[:, np.rint(np.array(BAND) * (costs.shape[1] - 1)).astype(int)].T
+    ranks = np.rint(np.array(BAND) * (costs.shape[1] - 1)).astype(int)
+    quantiles = []
+    # Sorting is slow in a browser, and partitioning at several ranks at once is slow elsewhere.
+    for skipped in np.diff(ranks, prepend=0):
+        costs.partition(skipped, axis=1)
+        costs = costs[:, skipped:]
+        quantiles.append(costs[:, 0].copy())
+    return np.array(quantiles)
 
 
 @remembered

@@ -17,6 +17,7 @@ from sgdviz.drawing.palette import DARK, INK, MUTED, PAPER
 from sgdviz.drawing.scene import Scene
 
 _HIDDEN = 65535  # The code for a dot that is outside its window, or has diverged.
+_PLAIN, _ROWS = (str, int, type(None)), (list, tuple)
 _PACKED: weakref.WeakKeyDictionary[Scene, bytes] = weakref.WeakKeyDictionary()
 
 
@@ -52,12 +53,17 @@ class _Packer:
         return self._array(codes.astype(np.uint16), low=low, unit=unit)
 
     def pack(self, value: Any, is_top: bool = False) -> Any:
-        if isinstance(value, np.generic):
-            value = value.item()
-        if isinstance(value, str | int | None):
+        # A page has some two thousand parts, so the commonest kinds come first.
+        if isinstance(value, _PLAIN):
             return value
         if isinstance(value, float):
             return value if math.isfinite(value) else None
+        if isinstance(value, _ROWS):
+            return [self.pack(part) for part in value]
+        if isinstance(value, Mapping):
+            return {key: self.pack(part) for key, part in value.items()}
+        if isinstance(value, np.generic):
+            return self.pack(value.item())
         if isinstance(value, Scene) and not is_top:
             value = pack_scene(value)
         if isinstance(value, bytes):
@@ -66,10 +72,8 @@ class _Packer:
             return None
         if isinstance(value, np.ndarray):
             return self._numbers(value)
-        if isinstance(value, Mapping):
-            return {key: self.pack(part) for key, part in value.items()}
         if not dataclasses.is_dataclass(value):
-            return [self.pack(part) for part in value]
+            return self.pack(list(value))
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
         if isinstance(value, Dots) and value.window:
             for name, (low, high) in zip("xyz", value.window, strict=False):

@@ -10,7 +10,7 @@ from sgdviz.common.jobs import finish
 from sgdviz.engine.optimizers import OPTIMIZERS
 from sgdviz.simulation import explain
 from sgdviz.simulation.follow import following
-from sgdviz.simulation.history import keeping_history
+from sgdviz.simulation.history import BAND, keeping_history
 from tests.random_formulas import random_formula
 
 # Percent by final basin over 100,000 runs, from a plain NumPy loop written apart from this code:
@@ -154,3 +154,10 @@ def test_a_result_that_is_changed_does_not_spoil_the_next():
 def test_another_cost_does_not_inherit_single_precision():
     far = dict(cost="(x-1000000)^2", view=(999_990, 1_000_010), start=999_995, rate=0.01, beta=0)
     assert simulate(Experiment().replace(**far)).final[0, 0] == pytest.approx(1e6, abs=1e-6)
+
+
+@pytest.mark.parametrize("runs", [1, 2, 7, 300])
+def test_the_band_of_costs_is_the_particles_quantiles(runs):
+    history = finish(keeping_history(Experiment(cost="bowl", steps=20, runs=runs)))
+    expected = np.quantile(history.particles[:, 0] ** 2 / 2, BAND, axis=1, method="nearest")
+    np.testing.assert_allclose(history.costs, expected)
