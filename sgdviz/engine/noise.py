@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.jobs import MEMORY_BYTES, current_memory
+from sgdviz.engine.ahead import ahead
 from sgdviz.engine.randomness import Purpose, Stream
 
 #: An experiment with no more normal numbers than this may have them kept, in half the memory.
@@ -31,7 +32,8 @@ def amplitude_for(temperature: ArrayLike, rate: float, momentum: float = 0) -> F
 def normals(seed: int, runs: Ints, weights: int) -> Iterator[Floats]:
     """N(t) as (weight, run), for t = 0, 1, 2, … Copy what you keep."""
     pairs = 2 ** int(np.log2(np.clip(_BLOCK_NUMBERS / (2 * weights * len(runs)), 1, 32)))
-    return itertools.chain.from_iterable(Stream(seed, Purpose.NOISE, runs).normals(pairs, weights))
+    blocks = Stream(seed, Purpose.NOISE, runs).normals(pairs, weights)
+    return itertools.chain.from_iterable(ahead(blocks))
 
 
 def kept_normals(seed: int, runs: Ints, weights: int, steps: int) -> Iterator[Floats]:
@@ -57,6 +59,7 @@ def injected_noise(
         amplitudes = np.where(amplitudes < _SILENT, 0, amplitudes).astype(np.float32)
         if not amplitudes.any():
             break
-        for c, normal in zip(amplitudes, normals, strict=False):
-            yield c * (normal[:, None] if amplitudes.ndim == 4 else normal)
+        for t, normal in zip(range(_STEPS_AHEAD), normals, strict=False):
+            # With `...` even a single amplitude is an array, by which NumPy multiplies faster.
+            yield amplitudes[t, ...] * (normal[:, None] if amplitudes.ndim == 4 else normal)
     yield from itertools.repeat(None)

@@ -6,6 +6,7 @@ drawn at once, which is what lets settings share noise and any run be replayed.
 """
 
 import functools
+import itertools
 from collections.abc import Iterator
 from enum import IntEnum
 from statistics import NormalDist
@@ -50,16 +51,14 @@ class Stream:
         self._tiles = []
         for tile in np.unique(runs // TILE):
             columns = np.flatnonzero(runs // TILE == tile)
-            generator = np.random.Generator(np.random.SFC64([seed, purpose, int(tile)]))
+            generator = np.random.SFC64([seed, purpose, int(tile)])
             self._tiles.append((generator, _as_slice(columns), _as_slice(runs[columns] % TILE)))
 
     def _fill(self, rows: Ints, word: type[np.unsignedinteger[Any]] = np.uint32) -> Ints:
         """Write the next rows of random words."""
         count = len(rows) * TILE * word().nbytes // 8
         for generator, columns, members in self._tiles:
-            # The bits that `random_raw` gives, but up to twice as fast.
-            raw = generator.integers(0, 2**64, count, np.uint64).view(word)
-            rows[:, columns] = raw.reshape(-1, TILE)[:, members]
+            rows[:, columns] = generator.random_raw(count).view(word).reshape(-1, TILE)[:, members]
         return rows
 
     def uniform(self, rows: int) -> Floats:
@@ -72,7 +71,7 @@ class Stream:
         return drawn.astype(np.intp, copy=False)
 
     def normals(self, pairs: int, size: int) -> Iterator[Floats]:
-        """Blocks of standard normals, as (2·pairs, size, run). Each block overwrites the last.
+        """Blocks of standard normals, as (2·pairs, size, run). They take turns in two buffers.
 
         Several times as fast as `Generator.standard_normal`. Two 16-bit words pick a and b from
         a table of normals. Then (a + b)/√2 and (a − b)/√2 are independent normals too, and far
@@ -80,8 +79,8 @@ class Stream:
         """
         table = _normals_over_root_two()
         picks = np.empty((2 * pairs * size, self.width), np.intp)
-        drawn, block = aligned((2, pairs, 2, size, self.width), np.float32)
-        while True:
+        drawn, *blocks = aligned((3, pairs, 2, size, self.width), np.float32)
+        for block in itertools.cycle(blocks):
             table.take(self._fill(picks, np.uint16), None, drawn.reshape(picks.shape), "wrap")
             np.add(drawn[:, 0], drawn[:, 1], block[:, 0])
             np.subtract(drawn[:, 0], drawn[:, 1], block[:, 1])

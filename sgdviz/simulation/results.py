@@ -14,6 +14,7 @@ from sgdviz.common.errors import InputError
 from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import Job, finish, portion
 from sgdviz.common.notebook import ShowsItself
+from sgdviz.engine.ahead import second_core
 from sgdviz.engine.recording import Recorder, record
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation import outcomes
@@ -142,4 +143,5 @@ def simulate(experiment: Experiment) -> Result:
     >>> simulate(Experiment(cost="x^2", start=1, rate=0.25, steps=2, runs=1)).final
     array([[0.25]])
     """
-    return finish(simulating(experiment))
+    with second_core():
+        return finish(simulating(experiment))

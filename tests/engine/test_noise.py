@@ -1,4 +1,5 @@
 import itertools
+import threading
 from types import SimpleNamespace
 
 import numpy as np
@@ -6,11 +7,14 @@ import pytest
 from scipy import stats
 
 from sgdviz import Experiment, simulate
+from sgdviz.common.jobs import finish
+from sgdviz.engine import ahead
 from sgdviz.engine.first_order import sgd
 from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import injected_noise
 from sgdviz.engine.noise import normals as stream
 from sgdviz.engine.randomness import _normals_over_root_two
+from sgdviz.simulation.results import simulating
 
 
 def normals(runs, steps, weights=2, seed=0):
@@ -66,3 +70,21 @@ def test_the_loop_takes_many_weights_with_a_rate_for_each():
     bowl = SimpleNamespace(draw=lambda: None, estimate=np.copy)
     *_, w = Descent(np.ones((50, 3)), bowl, sgd, [rates] * 4, itertools.repeat(None))
     np.testing.assert_allclose(w, np.tile((1 - rates) ** 4, 3))
+
+
+def test_drawing_ahead_on_a_second_core_changes_no_run(monkeypatch):
+    experiment = Experiment(cost="himmelblau", runs=3000, steps=300)
+    monkeypatch.setattr(ahead, "_cores", lambda: 2)
+    assert np.array_equal(simulate(experiment).final, finish(simulating(experiment)).final)
+
+
+@pytest.mark.parametrize(("cores", "threads"), [(1, 1), (2, 2)])
+def test_only_a_spare_core_draws_ahead(monkeypatch, cores, threads):
+    def makers():
+        return set(itertools.islice(ahead.ahead(iter(threading.current_thread, None)), 3))
+
+    monkeypatch.setattr(ahead, "_cores", lambda: cores)
+    with ahead.second_core():
+        used = makers()
+    assert len(used) == threads
+    assert makers() == {thread for thread in used if thread.is_alive()}
