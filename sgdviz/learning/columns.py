@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,9 +36,8 @@ def _find(wanted: str, names: Sequence[str], field: str) -> str:
 
 
 def _check_calculated(column: Column) -> None:
-    if numerals.UNCALCULATED not in column.words:
-        return
-    rows = column.rows[column.values == column.words.index(numerals.UNCALCULATED)]
+    places = [place for place, word in enumerate(column.words) if word == numerals.UNCALCULATED]
+    rows = column.rows[np.isin(column.values, places)]
     if len(rows):
         raise InputError(
             "features",
@@ -53,15 +52,16 @@ def _numbers(column: Column, decimal: str) -> Floats:
         values = column.values
     else:
         _check_calculated(column)
-        cells = [cell.strip() for cell in column.written(column.values)]
-        marks = numerals.possible_marks(cells)
-        if len(marks) == 2 and (decimal != "auto" or not re.search("[.,]", "".join(cells))):
+
+        def cells() -> Iterator[str]:
+            return (cell.strip() for cell in column.written(column.values))
+
+        marks = numerals.possible_marks(cells())
+        if len(marks) == 2 and (decimal != "auto" or not numerals.marks_in(cells())):
             marks = ["," if decimal == "comma" else "."]
         if len(marks) != 1:
-            raise numerals.why_not_numbers(
-                name, dict(zip(column.rows.tolist(), cells, strict=True))
-            )
-        values = np.array(numerals.read_numbers(cells, marks[0]))
+            raise numerals.why_not_numbers(name, column.rows, cells)
+        values = numerals.read_numbers(cells(), marks[0])
     huge = column.rows[np.abs(values) > 1e100]
     if len(huge):
         message = f"Row {huge[0]} has a number beyond ±1e100 in column {quoted(name)}; correct it."
@@ -80,7 +80,8 @@ def _holds_classes(column: Column, training: Training) -> bool:
 
 
 def class_names(column: Column) -> list[str]:
-    return [name.removesuffix(".0") for name in column.written(column.distinct)]
+    """Of too many classes, only enough to show it."""
+    return [name.removesuffix(".0") for name in column.written(column.distinct[: MOST_CLASSES + 1])]
 
 
 def _plain_spelling(name: str) -> str:
@@ -108,10 +109,10 @@ def _check_spellings(column: Column, codes: Ints, names: list[str]) -> None:
 
 def _classes(column: Column, positive: str) -> tuple[Floats, tuple[str, ...]]:
     _check_calculated(column)
-    codes, names = np.searchsorted(column.distinct, column.values), class_names(column)
-    if not 2 <= len(names) <= MOST_CLASSES:
-        wanted = f"must have 2 to {MOST_CLASSES} classes, not {len(names):,}"
+    if not 2 <= len(column.distinct) <= MOST_CLASSES:
+        wanted = f"must have 2 to {MOST_CLASSES} classes, not {len(column.distinct):,}"
         raise InputError("label", f"The label {quoted(column.name)} {wanted}; pick another.")
+    codes, names = np.searchsorted(column.distinct, column.values), class_names(column)
     _check_spellings(column, codes, names)
     if not positive:
         return codes.astype(float), tuple(names)
@@ -186,8 +187,9 @@ def chosen_examples(table: Table, training: Training) -> Examples:
     if training.standardise:
         centre[: len(values)] = values.mean(axis=1)
         scale[: len(values)] = np.where(np.ptp(values, axis=1) > 0, values.std(axis=1), 1)
-        values = (values - centre[: len(values), None]) / scale[: len(values), None]
-    labels = values[-1] if len(values) > len(features) else np.zeros(values.shape[1])
+        values -= centre[: len(values), None]
+        values /= scale[: len(values), None]
+    labels = values[-1].copy() if len(values) > len(features) else np.zeros(values.shape[1])
     classes: tuple[str, ...] = ()
     if has_classes:
         labels, classes = _classes(table[label].only(kept), training.positive)

@@ -41,6 +41,11 @@ class Examples:
     def rows(self) -> int:
         return len(self.labels)
 
+    @functools.cached_property
+    def reach(self) -> float:
+        """The largest size of an input, plus that of a label."""
+        return float(sum(max(each.max(), -each.min()) for each in (self.inputs, self.labels)))
+
     def sample(self, most: int) -> Self:
         """At most so many rows, always the same ones, for a picture."""
         if self.rows <= most:
@@ -57,7 +62,7 @@ class Examples:
         words = (self.features, self.label, self.classes, self.dropped, self.left_out, self.notes)
         digest = hashlib.sha256(repr(words).encode())
         for values in (self.inputs, self.labels, self.centre, self.scale):
-            digest.update(values.tobytes())
+            digest.update(np.ascontiguousarray(values).data)
         return digest.digest()
 
     def __eq__(self, other: object) -> bool:

@@ -2,18 +2,22 @@
 
 import csv
 import io
-import itertools
+import re
 import unicodedata
+from collections.abc import Iterator
 
 from sgdviz.common.errors import InputError
 from sgdviz.common.text_files import decode
+from sgdviz.tables.limits import LONGEST_ROW, too_long
+from sgdviz.tables.packed import Rows
 from sgdviz.tables.separators import count_numbers, find_separator, split
 
-MAX_BYTES = 50 * 2**20
-Rows = list[list[str]]
 SAVE_AS = "save it as CSV UTF-8 or xlsx"
 #: Put after the last line. Only an open quotation mark keeps it from being a row of its own.
 _END = "\x1a"
+_SPACE = re.compile(r"\s")
+#: Whole lines of about 64 kB, or enough of one line to show that it is too long.
+_BLOCK = re.compile(rf".{{1,{2**16}}}[^\r\n]{{0,{LONGEST_ROW}}}\r?\n?", re.DOTALL)
 
 
 def _swallowed_rows(row: list[str], separator: str) -> bool:
@@ -30,22 +34,48 @@ def _open_quotation_mark(row: int) -> InputError:
     return InputError("file", f"Row {row} opens a quotation mark that it never closes; remove it.")
 
 
+def _lines(text: str) -> Iterator[str]:
+    """A block at a time, as each copy of the whole text may take four times the file's size."""
+    for block in _BLOCK.finditer(text):
+        tidy = unicodedata.normalize("NFC", block[0]).replace("\ufeff", "")
+        yield from io.StringIO(tidy, newline=None)
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    number, length, has_ended = 1, 0, False
+
+    def lines() -> Iterator[str]:
+        nonlocal length, has_ended
+        for line in _lines(text):
+            length += len(line)
+            if length > LONGEST_ROW:
+                raise too_long(number)
+            yield line
+        has_ended = True
+        yield _END
+
+    try:
+        for row in split(lines(), separator):
+            if has_ended:
+                if row == [_END]:
+                    return
+                break
+            if _SPACE.search(whole := "".join(row)):
+                if "\n" in whole and _swallowed_rows(row, separator):
+                    break
+                row = [" ".join(cell.split()) for cell in row]
+            yield row
+            number, length = number + 1, 0
+    except csv.Error:  # A cell of enormous length.
+        pass
+    raise _open_quotation_mark(number)
+
+
 def text_rows(content: bytes) -> tuple[Rows, str]:
     """The rows, and what separated their cells."""
-    text = unicodedata.normalize("NFC", decode(content)).replace("\ufeff", "").rstrip("\x1a\0")
+    text = decode(content).rstrip("\x1a\0\ufeff")
     lost_its_lines = content.count(b"\n") > 1 and "\n" not in text
     if "\0" in text or lost_its_lines or (content.strip() and not text):
         raise InputError("file", f"The file is neither text nor an xlsx workbook; {SAVE_AS}.")
-    first_lines = io.StringIO(text[: 2**18], newline=None)
-    separator = find_separator([line for line in first_lines if line.strip()])
-    rows: Rows = []
-    try:
-        for row in split(itertools.chain(io.StringIO(text, newline=None), [_END]), separator):
-            if "\n" in "".join(row) and _swallowed_rows(row, separator):
-                raise _open_quotation_mark(len(rows) + 1)
-            rows.append([" ".join(cell.split()) for cell in row])
-    except csv.Error:  # A cell of enormous length.
-        raise _open_quotation_mark(len(rows) + 1) from None
-    if rows.pop() != [_END]:
-        raise _open_quotation_mark(len(rows) + 1)
-    return rows, separator
+    separator = find_separator([line for line in _lines(text[: 2**18]) if line.strip()])
+    return Rows(_rows(text, separator)), separator

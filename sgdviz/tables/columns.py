@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sgdviz.common.arrays import Flags, Floats
+from sgdviz.tables.packed import Texts
 
 #: The words of a column of truth values, which count as 0 and 1.
 TRUTH_WORDS = ("False", "True")
@@ -22,7 +23,7 @@ class Column:
     rows: NDArray[Any]
     #: NaN where a cell is empty. In a column of words, each cell's place in `words`.
     values: Floats
-    words: Sequence[str] = ()
+    words: Texts | tuple[str, ...] = ()
     is_numeric: bool = True
 
     def __len__(self) -> int:
@@ -43,10 +44,10 @@ class Column:
         """The different values, in order."""
         return np.unique(self.values[self.is_filled])
 
-    def written(self, values: Floats) -> list[str]:
+    def written(self, values: Floats) -> Iterator[str]:
         """Some of the column's values as text. An empty cell is an empty text."""
         spell = (lambda place: self.words[int(place)]) if self.words else str
-        return ["" if math.isnan(value) else spell(value) for value in values.tolist()]
+        return ("" if math.isnan(value) else spell(value) for value in map(float, values))
 
 
 @dataclass(frozen=True, eq=False)

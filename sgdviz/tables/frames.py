@@ -13,7 +13,8 @@ from sgdviz.tables.table import load_table
 
 def _cells(column: Column) -> object:
     if not column.is_numeric:
-        return [text or None for text in column.written(column.values)]
+        words = np.array([*column.words, None], object)
+        return words[np.nan_to_num(column.values, nan=-1).astype(int)].tolist()
     if column.words:
         return pd.arrays.BooleanArray(column.values == 1, ~column.is_filled)
     return column.values
@@ -36,7 +37,7 @@ def _column(name: str, series: "pd.Series[Any]") -> Column:
     except TypeError:  # Cells such as lists have no order but that of their text.
         places, distinct = pd.factorize(series.map(str, na_action="ignore"), sort=True)
     values = np.where(places < 0, np.nan, places)
-    return Column(name, rows, values, list(map(str, distinct.tolist())), is_numeric=False)
+    return Column(name, rows, values, tuple(map(str, distinct.tolist())), is_numeric=False)
 
 
 def table_of(frame: pd.DataFrame) -> Table:

@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.tables import numerals
-from sgdviz.tables.cells import Rows
+from sgdviz.tables.limits import check_size
+from sgdviz.tables.packed import Rows
 from sgdviz.tables.separators import SPACES, WIDE_GAPS, count_numbers
 
 #: What a column is called, before its number: under a gap in the header, and with no header.
 UNNAMED, NUMBERED = "unnamed ", "column "
-_MOST_COLUMNS = 1000
 _YEARS = range(1800, 2200)
+#: A few of the rows.
+Sample = list[list[str]]
 
 
 class Header(NamedTuple):
@@ -62,7 +64,7 @@ def _has_words_over_numbers(row: list[str], numeric: list[int]) -> bool:
     return words > 0 and (words >= numbers or _count_up(cells[words:]))
 
 
-def _has_numbers_as_names(row: list[str], below: Rows, numeric: list[int]) -> bool:
+def _has_numbers_as_names(row: list[str], below: Sample, numeric: list[int]) -> bool:
     """As in 0,1,2,species. Counting up is not enough: something else must set the row apart."""
     numbers = cells_at(row, numeric)
     if not below or not _count_up(numbers):
@@ -96,40 +98,40 @@ def _first_data_row(rows: Rows, numeric: list[int], usual: int) -> int:
     return len(rows)
 
 
-def _fullest_names(above: Rows, numeric: list[int], usual: int) -> int | None:
+def _fullest_names(rows: Rows, first: int, numeric: list[int], usual: int) -> int | None:
     """Of rows as full as each other, one after a gap wins: what came before it was a title."""
     best, found = usual // 2, None
-    for index, row in enumerate(above):
+    for index, row in enumerate(itertools.islice(rows, first)):
         if _has_words_over_numbers(row, numeric):
-            follows_gap = found is not None and not any(above[index - 1])
+            follows_gap = found is not None and not any(rows[index - 1])
             if filled(row) > best or (filled(row) == best and follows_gap):
                 best, found = filled(row), index
     return found
 
 
-def _nearest_names(above: Rows, usual: int) -> int | None:
+def _nearest_names(rows: Rows, first: int, usual: int) -> int | None:
     """Between spaces a title falls into words too, so the fullest row means nothing."""
-    for index in reversed(range(len(above))):
-        row = above[index]
+    for index in reversed(range(first)):
+        row = rows[index]
         words = sum(map(numerals.is_word, row))
         if row[:1] == ["#"]:  # A comment, which is where NumPy writes the names.
             is_header = len(row) == usual + 1
         else:
-            touches_data = index == len(above) - 1
+            touches_data = index == first - 1
             is_header = 2 * words > len(row) and (touches_data or len(row) in (usual, usual - 1))
         if is_header:
             return index
     return None
 
 
-def _is_data_with_a_slip(row: list[str], below: Rows, numeric: list[int]) -> bool:
+def _is_data_with_a_slip(row: list[str], below: Sample, numeric: list[int]) -> bool:
     """Unlike a header, it has a number, and a class that comes again further down."""
     words = [(at, cell) for at, cell in enumerate(row) if cell and at not in numeric]
     recurs = any(other[at : at + 1] == [cell] for at, cell in words for other in below)
     return recurs and count_numbers(row) > 0 and row not in below
 
 
-def _lacks_name_over_row_names(names: list[str], data: Rows, separator: str) -> bool:
+def _lacks_name_over_row_names(names: list[str], data: Sample, separator: str) -> bool:
     """R's write.table starts each row with a name or number of its own, under no heading."""
     if not separator or not data or any(len(row) != len(names) + 1 for row in data):
         return False
@@ -144,8 +146,7 @@ def _lacks_name_over_row_names(names: list[str], data: Rows, separator: str) -> 
 
 
 def _checked(names: list[str]) -> list[str]:
-    if len(names) > _MOST_COLUMNS:
-        raise InputError("file", f"The table has over {_MOST_COLUMNS:,} columns; remove some.")
+    check_size(columns=len(names))
     names = [name or f"{UNNAMED}{at + 1}" for at, name in enumerate(names)]
     name, count = Counter(names).most_common(1)[0]
     if count > 1:
@@ -169,9 +170,11 @@ def find_header(rows: Rows, separator: str) -> Header:
         )
     usual, is_spaced = statistics.median_high(map(filled, lower)), separator in (SPACES, WIDE_GAPS)
     first = _first_data_row(rows, numeric, usual)
-    above = rows[:first]
-    found = _nearest_names(above, usual) if is_spaced else _fullest_names(above, numeric, usual)
-    data = [row for row in rows[first : first + 200] if count_numbers(row)]
+    if is_spaced:
+        found = _nearest_names(rows, first, usual)
+    else:
+        found = _fullest_names(rows, first, numeric, usual)
+    data = [row for row in itertools.islice(rows, first, first + 200) if count_numbers(row)]
     if found is not None and _is_data_with_a_slip(rows[found], data, numeric):
         found = None
     if found is None and data and _has_numbers_as_names(data[0], data[1:], numeric):
@@ -182,7 +185,7 @@ def find_header(rows: Rows, separator: str) -> Header:
             first -= 1
         width = max(map(_width, lower))
         return Header(_checked([f"{NUMBERED}{n + 1}" for n in range(width)]), [], first, numeric)
-    names = list(rows[found])
+    names = rows[found]
     if is_spaced and names[0] == "#" and len(names) > usual:
         del names[0]
     if not names[0].startswith("# of"):

@@ -1,10 +1,15 @@
 """Numbers as people write them: 1234.5, 1,234.5, 1.234,5 or 1 234,5."""
 
+import itertools
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 
+import numpy as np
+
+from sgdviz.common.arrays import Floats
 from sgdviz.common.errors import InputError, quoted
+from sgdviz.tables.packed import in_batches
 
 #: What stands for "no value" in any column, and what does so only among numbers.
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "<na>", "#nv", "?"})
@@ -25,6 +30,8 @@ _TO_PYTHON = {
     ".": str.maketrans("−", "-", ", '’"),
     ",": str.maketrans("−,", "-.", ". '’"),
 }
+#: To the patterns these digits are all alike, so many numbers have few shapes to check.
+_TO_SHAPE = str.maketrans("23456789", "11111111")
 
 
 def is_number(cell: str) -> bool:
@@ -49,29 +56,50 @@ def have_one_unit(cells: Iterable[str]) -> bool:
 
 def possible_marks(cells: Iterable[str]) -> list[str]:
     """The decimal marks with which every one of the cells is a number or missing."""
-    filled = [cell for cell in cells if cell.lower() not in NO_NUMBER]
-    return [mark for mark, pattern in _PATTERNS.items() if all(map(pattern.fullmatch, filled))]
+    marks = list(_PATTERNS)
+    for batch in in_batches(cells):
+        shapes = set("\0".join(batch).translate(_TO_SHAPE).split("\0"))
+        filled = [shape for shape in shapes if shape.lower() not in NO_NUMBER]
+        marks = [mark for mark in marks if all(map(_PATTERNS[mark].fullmatch, filled))]
+        if not marks:
+            break
+    return marks
 
 
-def read_numbers(cells: Sequence[str], mark: str) -> list[float]:
-    plain = "\n".join(cells).translate(_TO_PYTHON[mark]).split("\n")
-    pairs = zip(cells, plain, strict=True)
-    return [math.nan if cell.lower() in NO_NUMBER else float(text) for cell, text in pairs]
+def marks_in(cells: Iterable[str]) -> set[str]:
+    texts = map("".join, in_batches(cells))
+    return {mark for text in texts for mark in _PATTERNS if mark in text}
 
 
-def why_not_numbers(name: str, cells: dict[object, str]) -> InputError:
-    """For a column of text, by row, that is wanted as numbers."""
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+def read_numbers(cells: Iterable[str], mark: str) -> Floats:
+    """For cells of which `mark` is among the `possible_marks`. A missing one is NaN."""
+    texts = ("\n".join(batch).translate(_TO_PYTHON[mark]) for batch in in_batches(cells))
+    plain = itertools.chain.from_iterable(text.split("\n") for text in texts)
+    return np.fromiter(map(_number, plain), float)
+
+
+def why_not_numbers(
+    name: str, rows: Iterable[object], cells: Callable[[], Iterable[str]]
+) -> InputError:
+    """For a column of text that is wanted as numbers. `cells` goes through it afresh each time."""
     column = f"column {quoted(name)}"
-    for row, cell in cells.items():
+    for row, cell in zip(rows, cells(), strict=True):
         if is_word(cell):
             mend = "correct or empty that cell"
-            if not mostly_numbers(cells.values()):
+            if not mostly_numbers(cells()):
                 mend = "take any units out of its cells, or pick other columns"
             message = f"Row {row} has {quoted(cell)} in {column}, which must hold numbers; {mend}."
             return InputError("features", message)
     # The first cell that reads in one way only, for each way; or else the first with a mark.
     firsts: dict[str, str] = {}
-    for row, cell in cells.items():
+    for row, cell in zip(rows, cells(), strict=True):
         if set(cell) & {".", ","}:
             firsts.setdefault("".join(possible_marks([cell])), f"{quoted(cell)} in row {row}")
     if "." in firsts and "," in firsts:

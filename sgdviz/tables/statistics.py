@@ -89,7 +89,7 @@ def _are_no_data(matches: list[_Match], follows_gap: bool, rows_above: int) -> b
 
 
 @np.errstate(all="ignore")
-def closing_statistics(table: Table, blank_rows: set[int]) -> dict[int, str]:
+def closing_statistics(table: Table, follows_gap: Callable[[int], bool]) -> dict[int, str]:
     """What each such row holds, by its number in the file."""
     for count in range(min(_MOST_ROWS, len(table) - _FEWEST_ABOVE), 0, -1):
         above, numbers = table.only(slice(-count)), table.rows[-count:].tolist()
@@ -99,8 +99,8 @@ def closing_statistics(table: Table, blank_rows: set[int]) -> dict[int, str]:
             if not (match := _match(row, above)):
                 break
             matches.append(match)
-        follows_gap = numbers[0] - 1 in blank_rows and above.rows[-1] - 1 not in blank_rows
-        if len(matches) == count and _are_no_data(matches, follows_gap, len(above)):
+        is_apart = follows_gap(numbers[0]) and not follows_gap(above.rows[-1])
+        if len(matches) == count and _are_no_data(matches, is_apart, len(above)):
             pairs = zip(numbers, matches, strict=True)
             return {number: f"the {match.statistic} of the others" for number, match in pairs}
     return {}

@@ -4,8 +4,9 @@ import itertools
 import re
 
 from sgdviz.tables import numerals
-from sgdviz.tables.cells import Rows
+from sgdviz.tables.body import Body
 from sgdviz.tables.header import Header, cells_at, filled
+from sgdviz.tables.limits import MOST_ROWS
 from sgdviz.tables.separators import count_numbers
 
 _SUMMARY = re.compile(
@@ -35,19 +36,18 @@ def _is_note(row: list[str], header: Header, follows_gap: bool, is_spaced: bool)
     return is_short and filled(row) == 1 and bool(_title(row))
 
 
-def _is_class(title: str, column: int, body: dict[int, list[str]]) -> bool:
-    return sum(row[column : column + 1] == [title] for row in body.values()) > 1
+def _is_class(title: str, column: int, body: Body) -> bool:
+    members = (row for _, row in body if row[column : column + 1] == [title])
+    return len(list(itertools.islice(members, 2))) > 1
 
 
-def take_closing_rows(
-    body: dict[int, list[str]], rows: Rows, header: Header, is_spaced: bool
-) -> dict[int, str]:
+def take_closing_rows(body: Body, header: Header, is_spaced: bool) -> dict[int, str]:
     """Removes summaries and notes from the end of `body`. Gives each summary's title, by row."""
     closing: dict[int, str] = {}
-    start = len(rows) + 1  # The highest row that is surely no data; all below it go too.
+    start = MOST_ROWS + 2  # The highest row that is surely no data; all below it go too.
     unknown = 0  # Titles such as Skewness, which are summaries only under a known one.
-    for number, row in itertools.islice(reversed(body.items()), _MOST_CLOSING_ROWS):
-        title, follows_gap = _title(row), not any(rows[number - 2])
+    for number, row in body.last(_MOST_CLOSING_ROWS):
+        title, follows_gap = _title(row), body.follows_gap(number)
         if _SUMMARY.fullmatch(title) or _PERHAPS_SUMMARY.fullmatch(title):
             if _is_class(title, row.index(title), body):
                 break
@@ -65,18 +65,15 @@ def take_closing_rows(
         else:
             break
     closing = {number: title for number, title in sorted(closing.items()) if number >= start}
-    for number in closing:
-        del body[number]
+    body.remove(closing)
     return {number: title for number, title in closing.items() if title}
 
 
-def take_other_totals(body: dict[int, list[str]]) -> dict[int, str]:
+def take_other_totals(body: Body) -> dict[int, str]:
     """Removes subtotals, and a total above the data, from `body`. Gives their titles by row."""
-    found = {n: row[0] for n, row in body.items() if row[0].lower().startswith("subtotal")}
-    if body:
-        number, row = next(iter(body.items()))
+    found = {n: row[0] for n, row in body if row[0].lower().startswith("subtotal")}
+    for number, row in itertools.islice(body, 1):
         if row[0].lower() == "total" and not _is_class(row[0], 0, body):
             found[number] = row[0]
-    for number in found:
-        del body[number]
+    body.remove(found)
     return found

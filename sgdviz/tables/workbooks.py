@@ -1,24 +1,37 @@
-"""An xlsx workbook as rows of cells, as they look on the screen."""
+"""An xlsx workbook as rows of cells, as they look on the screen.
 
+openpyxl reads the styles and each cell. Its own walk over a sheet keeps something of every row,
+and pads each to its last formatted cell, so the walk is done here.
+"""
+
+import contextlib
 import io
-import re
 import unicodedata
 import warnings
-import zipfile
+from collections.abc import Iterator
+from typing import IO
+from xml.etree.ElementTree import Element
 
-import openpyxl
-from openpyxl.utils import coordinate_to_tuple, range_boundaries
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from sgdviz.common.errors import InputError
-from sgdviz.tables.cells import MAX_BYTES, SAVE_AS, Rows
+from sgdviz.tables.cells import SAVE_AS
+from sgdviz.tables.limits import LONGEST_ROW, MAX_BYTES, MOST_COLUMNS, check_size, too_long
 from sgdviz.tables.numerals import UNCALCULATED
+from sgdviz.tables.packed import Rows, Texts
+from sgdviz.tables.xml_parts import Archive, elements, too_intricate
 
-# openpyxl tells of neither of these in the mode that reads a large sheet in little memory.
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_FORMULA_WITHOUT_VALUE = re.compile(
-    rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+_MERGE_TAG, _STRING_TAG, _RUN_TAG, _TEXT_TAG = (
+    f"{{{SHEET_MAIN_NS}}}{name}" for name in ("mergeCell", "si", "r", "t")
 )
+_MOST_MERGES, _MOST_PARTS = 500_000, 10_000
+#: By top row and column: the bottom row of cells that are merged downwards.
+Merges = dict[int, dict[int, int]]
 
 
 def _as_text(value: object) -> str:
@@ -30,46 +43,115 @@ def _as_text(value: object) -> str:
 
 
 def _put(row: list[str], column: int, text: str) -> None:
-    row += [""] * (column - len(row))
-    row[column - 1] = text
+    if text:
+        check_size(columns=column)
+    if column <= MOST_COLUMNS:
+        row += [""] * (column - len(row))
+        row[column - 1] = text
 
 
-def _mark_formulas(rows: Rows, xml: bytes) -> None:
-    for place in _FORMULA_WITHOUT_VALUE.findall(xml):
-        row, column = coordinate_to_tuple(place.decode())
-        _put(rows[row - 1], column, UNCALCULATED)
+def _row(element: Element, parser: WorkSheetParser, number: int) -> list[str]:
+    row: list[str] = []
+    parser.col_counter = length = 0
+    for each in element:
+        cell = parser.parse_cell(each)
+        length += len(str(cell["value"] or ""))
+        if length > LONGEST_ROW:
+            raise too_long(number)
+        text = _as_text(cell["value"])
+        if cell["value"] is None and each.get("t") != "str" and each.find(FORMULA_TAG) is not None:
+            text = UNCALCULATED
+        _put(row, cell["column"], text)
+    return row
 
 
-def _fill_merged_cells_down(rows: Rows, xml: bytes) -> None:
-    for area in _MERGED.findall(xml):
-        column, top, _, bottom = range_boundaries(area.decode())
-        for row in rows[top:bottom]:
-            if any(row):
-                _put(row, column, "".join(rows[top - 1][column - 1 : column]))
+def _rows(source: IO[bytes], parser: WorkSheetParser, merges: Merges) -> Iterator[list[str]]:
+    """Fills in `merges`, which a sheet lists after its rows."""
+    count = merged = 0
+    for element in elements(source, depth=2):
+        if element.tag == ROW_TAG:
+            number = int(float(element.get("r", count + 1)))
+            check_size(rows=number)
+            if number > count:
+                yield from [[]] * (number - count - 1)
+                yield _row(element, parser, number)
+                count = number
+        elif element.tag == _MERGE_TAG:
+            column, top, _, bottom = range_boundaries(element.get("ref"))
+            if column and top and bottom > top:
+                merges.setdefault(top, {})[column] = bottom
+                merged += 1
+            if merged > _MOST_MERGES:
+                raise too_intricate()
 
 
-def _read(content: bytes, archive: zipfile.ZipFile) -> dict[str, Rows]:
-    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    sheets = {}
-    for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-        sheet.reset_dimensions()  # Some programs state a wrong size.
-        rows = [list(map(_as_text, row)) for row in sheet.values]
-        xml = archive.read(sheet._worksheet_path)
-        _mark_formulas(rows, xml)
-        _fill_merged_cells_down(rows, xml)
-        sheets[sheet.title] = rows
-    return sheets
+def _filled_down(rows: Rows, merges: Merges) -> Iterator[list[str]]:
+    above: list[tuple[int, int, str]] = []
+    for number, row in enumerate(rows, 1):
+        if any(row):
+            above = [(column, bottom, text) for column, bottom, text in above if number <= bottom]
+            for column, _, text in above:
+                _put(row, column, text)
+            if sum(map(len, row)) > LONGEST_ROW:
+                raise too_long(number)
+        for column, bottom in merges.get(number, {}).items():
+            above.append((column, bottom, "".join(row[column - 1 : column])))
+        yield row
 
 
-def sheet_rows(content: bytes) -> dict[str, Rows]:
-    """The rows of each visible sheet, by its name."""
+def _shared_strings(reader: ExcelReader) -> Iterator[str]:
+    if part := reader.package.find(SHARED_STRINGS):
+        with reader.archive.open(part.PartName[1:]) as source:
+            strings = (each for each in elements(source, depth=1) if each.tag == _STRING_TAG)
+            for count, string in enumerate(strings, 1):
+                check_size(cells=count)
+                runs = (string, *string.findall(_RUN_TAG))  # A run has a font of its own.
+                yield "".join(run.findtext(_TEXT_TAG, "") for run in runs).replace("x005F_", "")
+
+
+def _opened(content: bytes) -> ExcelReader:
+    if content.count(b"PK\x01\x02") > _MOST_PARTS:  # What starts each entry of a zip's index.
+        raise too_intricate()
+    reader = ExcelReader(io.BytesIO(content), read_only=True, keep_links=False)
+    reader.archive = Archive(io.BytesIO(content))
+    if sum(entry.file_size for entry in reader.archive.infolist()) > 4 * MAX_BYTES:
+        raise InputError("file", "The workbook unpacks to over 200 MB; save it as CSV.")
+    reader.read_manifest()
+    reader.read_workbook()
+    apply_stylesheet(reader.archive, reader.wb)
+    return reader
+
+
+@contextlib.contextmanager
+def _as_refusals() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > 4 * MAX_BYTES:
-                raise InputError("file", "The workbook unpacks to over 200 MB; save it as CSV.")
-            with warnings.catch_warnings(action="ignore"):
-                return _read(content, archive)
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
         raise InputError("file", f"The file is not a readable xlsx workbook; {SAVE_AS}.") from error
+
+
+@_as_refusals()
+def sheet_rows(content: bytes) -> dict[str, Rows]:
+    """The rows of each visible sheet that has any, by its name. The limits are for all together."""
+    reader = _opened(content)
+    book, strings = reader.wb, Texts(_shared_strings(reader))
+    parser = WorkSheetParser(
+        None, strings, True, book.epoch, book._date_formats, book._timedelta_formats
+    )
+    paths = {
+        link.target: sheet.name
+        for sheet, link in reader.parser.find_sheets()
+        if sheet.state == "visible" and link.target in reader.valid_files
+    }
+    sheets: dict[str, Rows] = {}
+    for path, name in paths.items():
+        merges: Merges = {}
+        with reader.archive.open(path) as source:
+            rows = Rows(_rows(source, parser, merges))
+        sheets[name] = Rows(_filled_down(rows, merges)) if merges else rows
+        sizes = [(len(each), 0, each.cells, each.size) for each in sheets.values()]
+        check_size(*map(sum, zip(*sizes, strict=True)))
+    return {name: rows for name, rows in sheets.items() if any(map(any, rows))}
