@@ -9,6 +9,7 @@ from sgdviz.common.arrays import Floats, Ints
 from sgdviz.engine.randomness import Purpose, Stream
 from sgdviz.learning.datasets import generate, uniforms_needed
 from sgdviz.learning.model import Model
+from sgdviz.learning.parts import AT_ONCE
 from sgdviz.learning.settings import Training
 
 _DRAWS_AT_ONCE = 128
@@ -41,18 +42,15 @@ def _blocks(training: Training, model: Model, runs: Ints, count: int) -> Iterato
         "epochs": _epochs(training.seed, runs, rows, count),
         "ordered": (np.arange(n, n + count)[:, None] % rows for n in itertools.count(0, count)),
     }
-    columns = model.columns(examples.inputs, examples.labels)
     for order in orders[training.sampling]:
-        yield columns.take(order // training.copies, axis=1)
+        drawn = order // training.copies
+        yield model.columns(examples.inputs.take(drawn, axis=1), examples.labels.take(drawn))
 
 
 def batches(training: Training, model: Model, runs: Ints) -> Iterator[Floats]:
-    """Each step's `Model.columns`, as (column, example, run), without end."""
-    examples, size = model.examples, training.batch
-    if training.sampling == "total":
-        columns = model.columns(examples.inputs, examples.labels)
-        yield from itertools.repeat(np.repeat(columns, training.copies, axis=1)[..., None])
-    count = size * max(_DRAWS_AT_ONCE // size, 1)
+    """Each step's `Model.columns`, as (column, example, run), for a training that draws."""
+    size, numbers = training.batch, (model.inputs + len(model.outputs)) * len(runs)
+    count = size * max(min(_DRAWS_AT_ONCE, AT_ONCE // numbers) // size, 1)
     for block in _blocks(training, model, runs, count):
         for first in range(0, count, size):
             yield block[:, first : first + size]

@@ -1,14 +1,16 @@
 """The data sets. A generator turns uniform numbers into examples, so it can go on for ever."""
 
-import functools
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from sgdviz.common.arrays import Floats
 from sgdviz.learning.examples import Examples
+from sgdviz.learning.parts import parts
 
 #: Takes uniforms (…) and standard normals (dimensions + 1, …); gives inputs and labels.
 Generator = Callable[[Floats, Floats], tuple[Floats, Floats]]
@@ -103,18 +105,26 @@ def generate(name: str, uniforms: Floats) -> tuple[Floats, Floats]:
     return generator(uniforms[0], normals)
 
 
-@functools.lru_cache(maxsize=4)
+def _bytes_of(examples: Examples) -> int:
+    """At least a megabyte, which bounds the number of sets that are kept."""
+    return max(examples.inputs.nbytes + examples.labels.nbytes, 2**20)
+
+
+@cached(LRUCache(100 * 2**20, _bytes_of), lock=threading.Lock())
 def made(name: str, rows: int, dimensions: int, seed: int) -> Examples:
     """A set that is no table. More rows extend the same sample."""
     if DATA_SETS[name].generator:
-        uniforms = np.random.default_rng(seed).random((rows, uniforms_needed(dimensions)))
-        inputs, labels = generate(name, uniforms.T)
+        random, each = np.random.default_rng(seed).random, uniforms_needed(dimensions)
+        sizes = (part.stop - part.start for part in parts(rows, each))
+        drawn = [generate(name, random((size, each)).T) for size in sizes]
+        inputs = np.hstack([np.ascontiguousarray(part) for part, _ in drawn])
+        labels = np.hstack([part for _, part in drawn])
     else:
         bits = (np.arange(2**dimensions) >> np.arange(dimensions)[:, None]) & 1
         inputs, labels = 2.0 * bits - 1, bits.sum(axis=0) % 2.0
     count, classes = len(inputs), DATA_SETS[name].classes
     return Examples(
-        inputs=np.ascontiguousarray(inputs),
+        inputs=inputs,
         labels=labels,
         features=("x",) if count == 1 else tuple(f"x{n + 1}" for n in range(count)),
         label="class" if classes else "y",

@@ -8,6 +8,7 @@ from sgdviz.common.arrays import Floats
 from sgdviz.engine.randomness import Stream
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.model import Model, Weights, affine, affine_gradient, unstandardised
+from sgdviz.learning.parts import parts
 
 
 class Linear(Model):
@@ -33,14 +34,18 @@ class Linear(Model):
     def gradient(self, w: Floats, x: Floats, y: Floats) -> Floats:
         return affine_gradient(self.slope(self.scores(w, x), y), x, self.bias)
 
-    def design(self) -> Floats:
+    def design(self, rows: slice = slice(None)) -> Floats:
         """The inputs, with a row of ones for the bias."""
-        return np.vstack([self.examples.inputs, np.ones((int(self.bias), self.examples.rows))])
+        inputs = self.examples.inputs[:, rows]
+        return np.vstack([inputs, np.ones((int(self.bias), inputs.shape[1]))])
+
+    def row_parts(self) -> list[slice]:
+        return parts(self.examples.rows, self.inputs + len(self.outputs))
 
     def moments(self) -> Floats:
         """E xxᵀ, which is half the Hessian of Adaline's cost."""
-        design = self.design()
-        return design @ design.T / self.examples.rows
+        products = (design @ design.T for design in map(self.design, self.row_parts()))
+        return np.asarray(sum(products) / self.examples.rows)
 
     def described(self, w: Floats) -> Weights:
         examples = self.examples
@@ -59,8 +64,15 @@ class Adaline(Linear):
 
     def solution(self) -> Floats:
         """The least-squares weights, as (weight, 1)."""
-        targets = self.targets(self.examples.labels)
-        return np.asarray(np.linalg.lstsq(self.design().T, targets.T)[0].T.reshape(-1, 1))
+        size = self.inputs + self.bias
+        # The triangle of a QR decomposition stands for all the rows so far.
+        triangle = np.empty((0, size + len(self.outputs)))
+        for rows in self.row_parts():
+            more = np.vstack([self.design(rows), self.targets(self.examples.labels[rows])]).T
+            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, more]), mode="r"))
+        rounding = np.finfo(float).eps * max(self.examples.rows, size)
+        weights = np.linalg.lstsq(triangle[:, :size], triangle[:, size:], rounding)[0]
+        return np.asarray(weights.T.reshape(-1, 1))
 
 
 class Perceptron(Linear):

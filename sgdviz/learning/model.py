@@ -25,6 +25,8 @@ class Weights(NamedTuple):
 class Model(ABC):
     #: What each weight is called.
     names: list[str]
+    #: How many examples `start` measures each weight against.
+    candidates = 1
 
     def __init__(self, examples: Examples) -> None:
         self.examples = examples
@@ -66,8 +68,7 @@ class Model(ABC):
         count = len(self.examples.classes)
         if not count:
             return labels[None]
-        classes = [1] if count == 2 else range(count)
-        return np.stack([np.where(labels == n, 1.0, -1.0) for n in classes])
+        return np.where(np.equal.outer([1] if count == 2 else range(count), labels), 1.0, -1.0)
 
     def columns(self, inputs: Floats, labels: Floats) -> Floats:
         """`x` on top of `y`."""

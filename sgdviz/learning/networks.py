@@ -8,7 +8,7 @@ from sgdviz.common.arrays import Floats
 from sgdviz.engine.randomness import Stream
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.model import Model, Weights, affine, affine_gradient, unstandardised
-from sgdviz.learning.prototypes import distances, picked, pulled
+from sgdviz.learning.prototypes import CANDIDATES, distances, picked, pulled
 
 
 class Network(Model):
@@ -105,6 +105,7 @@ class RadialBasis(Network):
     """A unit is exp(−‖x − c‖² / (2σ²)). Learning log σ keeps the width positive."""
 
     extra = "log width"
+    candidates = CANDIDATES
 
     def start(self, stream: Stream) -> Floats:
         w = super().start(stream)

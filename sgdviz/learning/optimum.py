@@ -8,6 +8,7 @@ from sgdviz.common.arrays import Floats
 from sgdviz.common.wording import number
 from sgdviz.learning.linear import Adaline, Logistic
 from sgdviz.learning.model import Model, Weights
+from sgdviz.learning.parts import parts
 from sgdviz.learning.prototypes import KMeans, distances
 from sgdviz.learning.separation import has_harmless_direction
 
@@ -15,6 +16,8 @@ from sgdviz.learning.separation import has_harmless_direction
 DIGITS = 5
 #: Rows × weights² for a Hessian, and the entries of the search for a separating plane.
 _MOST_HESSIAN_WORK, _MOST_PLANE_ENTRIES = 2e9, 300_000
+#: Inverting a Hessian takes time as the cube of these.
+_MOST_HESSIAN_WEIGHTS = 1000
 #: Beyond such a margin an example pulls too feebly for a Newton step to show it.
 _CERTAIN = 12
 
@@ -48,7 +51,10 @@ def _compared(model: Model, w: Floats, optimum: Floats) -> Ending:
 
 def _lloyd_ending(model: KMeans, w: Floats) -> Ending:
     inputs, count = model.examples.inputs, len(model.titles)
-    nearest = distances(model.points(w), inputs[..., None])[..., 0].argmin(axis=0)
+    gaps = (
+        distances(model.points(w), inputs[:, rows, None]) for rows in parts(len(inputs.T), count)
+    )
+    nearest = np.concatenate([each[..., 0].argmin(axis=0) for each in gaps])
     sizes = np.bincount(nearest, minlength=count)
     if not sizes.all():
         return Ending.SHORT
@@ -56,26 +62,33 @@ def _lloyd_ending(model: KMeans, w: Floats) -> Ending:
     return _compared(model, w, means.ravel())
 
 
-def _class_scores(model: Logistic, w: Floats) -> Floats:
+def _class_scores(model: Logistic, w: Floats, rows: slice) -> Floats:
     """(class, row). Of two classes, the first always scores 0."""
-    scores = w.reshape(len(model.outputs), -1) @ model.design()
+    scores = w.reshape(len(model.outputs), -1) @ model.design(rows)
     return np.vstack([np.zeros_like(scores), scores]) if len(scores) == 1 else scores
 
 
-def _after_newton_step(model: Logistic, w: Floats, scores: Floats) -> Floats:
-    """Near the optimum this lands on it, and elsewhere it moves far."""
-    design, outputs = model.design(), len(model.outputs)
+def _derivatives(model: Logistic, w: Floats, rows: slice) -> tuple[Floats, Floats]:
+    """The gradient and the Hessian of these rows' summed loss."""
+    design, outputs, scores = model.design(rows), len(model.outputs), _class_scores(model, w, rows)
     odds = np.exp(scores - scores.max(axis=0))
     chances = (odds / odds.sum(axis=0))[-outputs:]
-    gradient = (chances - (model.targets(model.examples.labels) > 0)) @ design.T
+    gradient = (chances - (model.targets(model.examples.labels[rows]) > 0)) @ design.T
     hessian = np.block(
         [
             [design * (chances[a] * ((a == b) - chances[b])) @ design.T for b in range(outputs)]
             for a in range(outputs)
         ]
     )
+    return gradient, hessian
+
+
+def _after_newton_step(model: Logistic, w: Floats) -> Floats:
+    """Near the optimum this lands on it, and elsewhere it moves far."""
+    each = [_derivatives(model, w, rows) for rows in model.row_parts()]
+    gradient, hessian = (np.sum(terms, axis=0) for terms in zip(*each, strict=True))
     # Scaled, so that a feature in small units does not pass for no feature at all.
-    sizes = np.tile(np.linalg.norm(design, axis=1), outputs)
+    sizes = np.tile(np.sqrt(model.moments().diagonal()), len(model.outputs))
     sizes[sizes == 0] = 1
     inverse = np.linalg.pinv(hessian / np.outer(sizes, sizes), 1e-13, hermitian=True)
     return np.asarray(w - inverse @ (gradient.ravel() / sizes) / sizes)
@@ -93,14 +106,18 @@ def _can_be_parted(model: Logistic) -> bool:
 
 
 def _likelihood_ending(model: Logistic, w: Floats) -> Ending:
-    examples, scores = model.examples, _class_scores(model, w)
-    own = scores[examples.labels.astype(int), np.arange(examples.rows)]
-    if ((scores >= own).sum(axis=0) == 1).all():  # These very weights part the classes.
+    examples, all_win, widest_lead = model.examples, True, 0.0
+    for rows in model.row_parts():
+        scores = _class_scores(model, w, rows)
+        leads = np.take_along_axis(scores, examples.labels[None, rows].astype(int), 0) - scores
+        all_win &= bool(((leads <= 0).sum(axis=0) == 1).all())
+        widest_lead = max(widest_lead, leads.max())
+    if all_win:  # These very weights part the classes.
         return Ending.NO_OPTIMUM
-    if examples.rows * len(w) ** 2 > _MOST_HESSIAN_WORK:
+    if examples.rows * len(w) ** 2 > _MOST_HESSIAN_WORK or len(w) > _MOST_HESSIAN_WEIGHTS:
         return Ending.UNKNOWN
-    ending = _compared(model, w, _after_newton_step(model, w, scores))
-    is_in_doubt = ending is Ending.SHORT or (own - scores).max() > _CERTAIN
+    ending = _compared(model, w, _after_newton_step(model, w))
+    is_in_doubt = ending is Ending.SHORT or widest_lead > _CERTAIN
     is_small = examples.rows * len(model.outputs) * len(w) <= _MOST_PLANE_ENTRIES
     return Ending.NO_OPTIMUM if is_in_doubt and is_small and _can_be_parted(model) else ending
 

@@ -8,7 +8,8 @@ from sgdviz.engine.randomness import Stream
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.model import Model, Weights
 
-_CANDIDATES = 2048
+#: A start is picked from at most so many examples.
+CANDIDATES = 2048
 _MANY = 500
 _TINY = 1e-300
 
@@ -30,8 +31,8 @@ def pulled(points: Floats, x: Floats, pulls: Floats) -> Floats:
 
 def picked(inputs: Floats, uniforms: Floats, apart: bool = False) -> Floats:
     """Different examples for each run, as (point, feature, run). `apart` is k-means++."""
-    if inputs.shape[1] > _CANDIDATES:
-        inputs = inputs[:, np.random.default_rng(0).choice(inputs.shape[1], _CANDIDATES, False)]
+    if inputs.shape[1] > CANDIDATES:
+        inputs = inputs[:, np.random.default_rng(0).choice(inputs.shape[1], CANDIDATES, False)]
     gaps = np.ones((inputs.shape[1], uniforms.shape[1]))
     points = []
     for count, uniform in enumerate(uniforms):
@@ -44,15 +45,16 @@ def picked(inputs: Floats, uniforms: Floats, apart: bool = False) -> Floats:
 
 def _nearest(gaps: Floats) -> Flags:
     """Marks the one nearest point of each example; a tie goes to the first."""
-    marks: Flags = gaps == np.minimum.reduce(gaps)
-    taken = marks[0].copy()
-    for row in marks[1:]:
-        row &= ~taken
-        taken |= row
+    marks: Flags = ~(gaps > np.minimum.reduce(gaps))  # With a NaN, all tie.
+    if np.count_nonzero(marks) > marks[0].size:
+        tied = np.count_nonzero(marks, axis=0) > 1
+        marks[:, tied] = np.arange(len(marks))[:, None] == marks[:, tied].argmax(axis=0)
     return marks
 
 
 class Prototypes(Model):
+    candidates = CANDIDATES
+
     def __init__(self, examples: Examples, titles: list[str]) -> None:
         super().__init__(examples)
         self.titles = titles

@@ -9,7 +9,14 @@ from sgdviz.common.jobs import Job, portion, remembered
 from sgdviz.engine.recording import Recorder, record
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.settings import Training
-from sgdviz.learning.train import Trained, blank_overflows, learned, learning_loop, run_groups
+from sgdviz.learning.train import (
+    Trained,
+    blank_overflows,
+    learned,
+    learning_loop,
+    run_groups,
+    starting,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +34,8 @@ def _replaying(training: Training, examples: Examples, run: int) -> Job[Floats]:
     trained = yield from learned(training, examples)
     # Alone, the run would be summed in another order, and a chaotic run magnifies the last bit.
     group = next(runs for runs in run_groups(training, trained.model) if run <= runs[-1])
-    loop = (w[:, group == run] for w in learning_loop(training, trained.model, group))
+    start = yield from starting(training, trained.model, group)
+    loop = (w[:, group == run] for w in learning_loop(training, trained.model, group, start))
     recorder = Recorder(trained.steps)
     yield from record(loop, training.steps, [recorder])
     blank_overflows(recorder.positions, examples)

@@ -20,7 +20,8 @@ from sgdviz.learning.examples import Examples
 from sgdviz.learning.linear import Adaline, Linear
 from sgdviz.learning.model import Model
 from sgdviz.learning.networks import Network
-from sgdviz.learning.problem import AT_ONCE, LearningProblem, macqueen, with_gain
+from sgdviz.learning.parts import AT_ONCE, PART, parts
+from sgdviz.learning.problem import LearningProblem, macqueen, with_gain
 from sgdviz.learning.prototypes import KMeans
 from sgdviz.learning.settings import Training
 from sgdviz.learning.sources import examples_of
@@ -28,7 +29,8 @@ from sgdviz.learning.sources import examples_of
 if TYPE_CHECKING:
     import pandas as pd
 
-FRAMES = 100
+#: Or fewer of a model so large that one run's would pass `_MOST_IN_A_PATH` numbers.
+FRAMES, _MOST_IN_A_PATH = 100, 2_500_000
 #: So many runs are kept at every frame, or fewer of a large model.
 WATCHED = 200
 _MOST_KEPT = 20_000_000
@@ -104,7 +106,16 @@ def _why_lost(training: Training) -> str:
     return f"The steps are so long that the cost grows instead of falling; {', or '.join(mends)}."
 
 
-def learning_loop(training: Training, model: Model, runs: Ints) -> Descent:
+def starting(training: Training, model: Model, runs: Ints) -> Job[Floats]:
+    """The first weights of these runs."""
+    starts, work = [], len(model.names) * min(model.candidates, model.examples.rows)
+    for part in parts(len(runs), work, 4 * PART):
+        starts.append(model.start(Stream(training.seed, Purpose.START, runs[part])))
+        yield 0
+    return np.hstack(starts)
+
+
+def learning_loop(training: Training, model: Model, runs: Ints, start: Floats) -> Descent:
     """The weights of these runs at t = 0, 1, 2, …"""
     size, problem = len(model.names), LearningProblem(training, model, runs)
 
@@ -115,7 +126,6 @@ def learning_loop(training: Training, model: Model, runs: Ints) -> Descent:
         layers = (training.amplitudes(t), training.output_amplitudes(t))
         return np.where(is_hidden, *(c[:, None, None] for c in layers))
 
-    start = model.start(Stream(training.seed, Purpose.START, runs))
     noises = injected_noise(amplitudes, normals(training.seed, runs, size))
     descent = training.descent(start, problem, training.rates().tolist(), noises)
     if training.gain == "macqueen" and isinstance(model, KMeans):
@@ -131,7 +141,7 @@ def _averaging(
 ) -> Job[Floats]:
     """The mean of `measure(w, inputs, labels)`, for weights (…, weight, run), as (…, run)."""
     flat = np.moveaxis(w, -2, 0).reshape(w.shape[-2], -1)
-    wide = min(flat.shape[1], 256)
+    wide = min(flat.shape[1], 256, max(AT_ONCE // len(flat), 1))
     deep = max(AT_ONCE // 4 // (len(flat) * wide), 16)
     sums = np.zeros(flat.shape[1])
     for first in range(0, len(sums), wide):
@@ -150,15 +160,13 @@ def costing(model: Model, examples: Examples, w: Floats) -> Job[Floats]:
     return _averaging(lambda w, x, labels: model.loss(w, x, model.targets(labels)), examples, w)
 
 
-def _blown_up(
-    training: Training, model: Model, start: Floats, final: Floats, costs: Floats
-) -> Job[Flags]:
+def _blown_up(training: Training, model: Model, final: Floats, costs: Floats) -> Job[Flags]:
     """Marks the runs that were diverging when the steps ran out, before any number overflowed."""
     if training.kind.ranked_by_errors:  # The size of such a cost says nothing about the run.
         return np.zeros(len(costs), bool)
 
     def with_decay(costs: Floats, w: Floats) -> Floats:
-        return np.asarray(costs + training.decay / 2 * np.square(w).sum(axis=0))
+        return np.asarray(costs + training.decay / 2 * np.einsum("wr,wr->r", w, w))
 
     # Plain descent of a quadratic cost climbs only when the rate is beyond the stable limit.
     is_plain = training.sampling == "total" and training.is_plain_sgd and not training.beta
@@ -167,9 +175,11 @@ def _blown_up(
     untrained = yield from costing(model, model.examples, np.zeros((len(final), 1)))
     ends = with_decay(costs, final)
     blown_up: Flags = ends > factor * untrained
-    if blown_up.any():
-        first_costs = yield from costing(model, model.examples, start)
-        blown_up &= ends > factor * with_decay(first_costs, start)
+    for runs in run_groups(training, model):
+        if blown_up[runs].any():
+            start = yield from starting(training, model, runs)
+            first_costs = yield from costing(model, model.examples, start)
+            blown_up[runs] &= ends[runs] > factor * with_decay(first_costs, start)
     return blown_up
 
 
@@ -184,8 +194,8 @@ def run_groups(training: Training, model: Model) -> list[Ints]:
 
 def blank_overflows(w: Floats, examples: Examples) -> None:
     """Write NaN over weights (…, weight, run) that are far beyond any that the data could need."""
-    far = 1e9 * (1 + np.abs(examples.inputs).max() + np.abs(examples.labels).max())
-    np.copyto(w, np.nan, where=~(np.abs(w).max(axis=-2, keepdims=True) < far))
+    sizes = np.maximum(w.max(axis=-2, keepdims=True), -w.min(axis=-2, keepdims=True))
+    np.copyto(w, np.nan, where=~(sizes < 1e9 * (1 + examples.reach)))
 
 
 @remembered
@@ -197,25 +207,26 @@ def learned(training: Training, examples: Examples) -> Job[Trained]:
     if training.copies > 1 and examples.inputs.size * training.copies > _MOST_KEPT:
         message = f"copies × rows × features must be at most {_MOST_KEPT:,}; lower the copies."
         raise InputError("copies", message)
-    steps = spaced_steps(training.steps, FRAMES)
+    steps = spaced_steps(training.steps, min(FRAMES, _MOST_IN_A_PATH // size))
     watched = int(np.clip(_MOST_KEPT // (10 * FRAMES * size), 1, WATCHED))
-    starts_and_ends, frames_by_group = [], []
+    final, frames_by_group = np.empty((size, training.runs)), []
     for runs in run_groups(training, model):
         first = int(runs[0])
-        recorders = [Recorder(steps[[0, -1]]), Recorder(steps, max(watched - first, 0))]
-        job = record(learning_loop(training, model, runs), training.steps, recorders)
-        yield from portion(job, 0.9 * first / training.runs, 0.9 * (runs[-1] + 1) / training.runs)
-        starts_and_ends.append(recorders[0].positions)
+        done, then = 0.9 * first / training.runs, 0.9 * (runs[-1] + 1) / training.runs
+        start = yield from portion(starting(training, model, runs), done, done)
+        recorders = [Recorder(steps[-1:]), Recorder(steps, max(watched - first, 0))]
+        job = record(learning_loop(training, model, runs, start), training.steps, recorders)
+        yield from portion(job, done, then)
+        final[:, first : first + len(runs)] = recorders[0].positions[0]
         frames_by_group.append(recorders[1].positions)
-    start, final = np.concatenate(starts_and_ends, axis=2)
     frames = np.concatenate(frames_by_group, axis=2)
     blank_overflows(final, examples)
     blank_overflows(frames, examples)
     costs = yield from portion(costing(model, examples, final), 0.9, 0.95)
-    lost = yield from portion(_blown_up(training, model, start, final, costs), 0.95, 0.95)
+    lost = yield from portion(_blown_up(training, model, final, costs), 0.95, 0.95)
     lost |= np.isnan(costs)
     costs[lost] = np.nan
-    final = np.where(lost, np.nan, final)
+    final[:, lost] = np.nan
     frames[-1] = final[:, : frames.shape[2]]
     error_rates = None
     if examples.classes and training.kind.learns:

@@ -26,7 +26,8 @@ def model_of(training):
 def walk(training):
     """Run 0's weights at every step, and the examples (step, column, example) that it met."""
     model, run = model_of(training), np.array([0])
-    weights = [w[:, 0].copy() for w in learning_loop(training, model, run)]
+    start = model.start(Stream(training.seed, Purpose.START, run))
+    weights = [w[:, 0].copy() for w in learning_loop(training, model, run, start)]
     met = itertools.islice(batches(training, model, run), training.steps)
     return np.array(weights), np.array(list(met))[..., 0]
 

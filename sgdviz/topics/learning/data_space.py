@@ -1,6 +1,7 @@
 """The examples, and what one run makes of them as it learns."""
 
 import itertools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from sgdviz.engine.recording import Recorder, record
 from sgdviz.learning.batches import batches
 from sgdviz.learning.boundaries import boundary
 from sgdviz.learning.networks import Network
+from sgdviz.learning.parts import parts
 from sgdviz.learning.prototypes import LVQ2, KMeans, Prototypes
 from sgdviz.learning.replay import Watched
 
@@ -31,6 +33,15 @@ def upcoming(watched: Watched) -> Job[Floats | None]:
     recorder = Recorder(trained.steps)
     yield from portion(record((b[..., 0] for b in drawn), training.steps, [recorder]), 1, 1)
     return recorder.positions
+
+
+def _measuring(measure: Callable[[Floats, Floats], Floats], w: Floats, x: Floats) -> Job[Floats]:
+    """A model's `scores` or `predict` at inputs (feature, point), a few points at a time."""
+    found = []
+    for points in parts(x.shape[1], w.size):
+        found.append(measure(w, x[:, points, None]))
+        yield 1
+    return np.concatenate(found, axis=-2)
 
 
 def _span(values: Floats) -> tuple[float, float]:
@@ -56,19 +67,19 @@ class DataSpace:
         is_prototypes = isinstance(model, Prototypes)
         drawable = 2 if examples.classes else 1  # A number to predict takes up one of the axes.
         if model.inputs == 1 and not (examples.classes or is_prototypes):
-            parts = self._fit()
+            panel = yield from self._fit()
         elif model.inputs > drawable and len(model.outputs) == 1 and not is_prototypes:
-            parts = self._outputs()
+            panel = yield from self._outputs()
         else:
-            parts = yield from self._plane()
+            panel = yield from self._plane()
         named = () if isinstance(model, KMeans) else examples.classes[: len(COLOURS)]
         legend = [LegendEntry(text[:20], COLOURS[n], "●") for n, text in enumerate(named)]
-        legend += parts.pop("legend", [])
+        legend += panel.pop("legend", [])
         if self.current is not None:
             legend.append(LegendEntry("next example", INK, "○"))
-        own = parts.pop("title")
+        own = panel.pop("title")
         summary = f"{own}, for {examples.rows:,} examples."
-        return Panel(name=name, title=title or own, summary=summary, legend=legend, **parts)
+        return Panel(name=name, title=title or own, summary=summary, legend=legend, **panel)
 
     def _dots(self, x: Floats, y: Floats, group: Floats | None = None) -> Dots:
         if group is None and self.examples.classes:
@@ -81,10 +92,11 @@ class DataSpace:
         symbols = ["circle-open"] * x.shape[1]
         return Marks(x=x, y=y, at=self.at, symbols=symbols, size=self.size + 4)
 
-    def _fit(self) -> dict[str, Any]:
+    def _fit(self) -> Job[dict[str, Any]]:
         examples, units = self.examples, self.examples.in_units
         grid = np.linspace(*_span(examples.inputs[0]), 120)
-        fitted = units(self.model.scores(self.path, grid[None, :, None])[0].T, -1)
+        scores = yield from _measuring(self.model.scores, self.path, grid[None])
+        fitted = units(scores[0].T, -1)
         x, y = units(grid, 0), units(examples.labels, -1)
         layers: list[Layer] = [
             self._dots(units(examples.inputs[0], 0), y),
@@ -96,10 +108,11 @@ class DataSpace:
         up = axes.axis(examples.label, _span(y), showgrid=False)
         return {"title": "The fit", "layout": axes.layout(across, up), "layers": layers}
 
-    def _outputs(self) -> dict[str, Any]:
+    def _outputs(self) -> Job[dict[str, Any]]:
         """For inputs of too many dimensions to draw."""
         model, examples = self.model, self.examples
-        outputs = examples.in_units(model.scores(self.path, examples.inputs[..., None])[0].T, -1)
+        scores = yield from _measuring(model.scores, self.path, examples.inputs)
+        outputs = examples.in_units(scores[0].T, -1)
         if examples.classes:
             x = 1.0 + np.argsort(np.argsort(examples.labels, kind="stable"))
             across = axes.axis("examples, sorted by class", _span(x), showgrid=False)
@@ -128,18 +141,17 @@ class DataSpace:
         return {"x": units(x, 0), "y": (x * 1e4 * np.pi) % 1}
 
     def _regions(self, spans: list[tuple[float, float]], extent: list[float]) -> Job[list[Layer]]:
-        grid = np.reshape(np.meshgrid(*(np.linspace(*span, _GRID) for span in spans)), (2, -1, 1))
+        grid = np.reshape(np.meshgrid(*(np.linspace(*span, _GRID) for span in spans)), (2, -1))
         is_smooth = isinstance(self.model, Network) and len(self.model.outputs) == 1
         shades, lines = [], []
         for w in self.path.T:
-            scores = self.model.scores(w[:, None], grid[: self.model.inputs])
+            scores = yield from _measuring(self.model.scores, w[:, None], grid[: self.model.inputs])
             scores = scores.reshape(-1, _GRID, _GRID)
             if len(scores) == 1 and not isinstance(self.model, KMeans):
                 scores = np.concatenate([-scores, scores])
             shade = 127.5 * (1 + scores[1].clip(-1, 1)) if is_smooth else scores.argmax(axis=0)
             shades.append(np.where(np.isnan(scores[0]), 127 if is_smooth else 255, shade))
             lines.append(boundary(scores))
-            yield 1
         longest = max(line.shape[1] for line in lines) + 1
         x, y = np.full((2, len(lines), longest), np.nan)
         for frame, line in enumerate(lines):
@@ -179,7 +191,7 @@ class DataSpace:
         layers, legend = [], []
         if model.inputs <= 2:
             layers = yield from self._regions(spans, extent)
-        guesses = model.predict(self.path, examples.inputs[..., None]).T
+        guesses = (yield from _measuring(model.predict, self.path, examples.inputs)).T
         layers.append(self._dots(**place, group=guesses if isinstance(model, KMeans) else None))
         if model.inputs > 2 and not isinstance(model, KMeans):
             wrong = np.where(guesses != examples.labels, place["x"], np.nan)

@@ -1,5 +1,6 @@
 """The cost over two weights, with paths and single-example gradients on it."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,12 +13,16 @@ from sgdviz.drawing.layers import Arrows, Dots, Layer, Marks, Paths
 from sgdviz.drawing.palette import COLOURS, INK, MUTED
 from sgdviz.drawing.scene import LegendEntry, Panel
 from sgdviz.drawing.terrain import contours
+from sgdviz.learning.examples import Examples
+from sgdviz.learning.parts import PART, parts
 from sgdviz.learning.prototypes import Prototypes
 from sgdviz.learning.replay import Watched
 from sgdviz.learning.studies import CURVE_ROWS
 from sgdviz.learning.train import costing
 
 _GRID, _LEVELS, _FAN = 49, 16, 50
+#: Nodes × examples × weights of the slice. A large model gets fewer examples, then fewer nodes.
+_SLICE_WORK, _SLICE_ROWS, _FEWEST_ROWS, _COARSEST_GRID = 500_000_000, 1000, 30, 7
 _TALL = np.array([1, 1.15])  # About the panel's shape, so that both weights have one scale.
 
 
@@ -63,7 +68,8 @@ class WeightSpace:
     def fan(self, current: Floats | None) -> Job[tuple[list[Layer], list[LegendEntry]]]:
         """Each frame's arrows share one scale, which makes the longest fit."""
         model, inputs = self.model, self.model.inputs
-        few, many = (self.trained.examples.sample(most) for most in (_FAN, CURVE_ROWS))
+        affordable = 2 * PART // len(model.names)
+        few, many = (self.trained.examples.sample(min(n, affordable)) for n in (_FAN, CURVE_ROWS))
         shown, whole = (model.columns(e.inputs, e.labels) for e in (few, many))
         frames = []
         for frame, w in enumerate(self.path):
@@ -91,12 +97,22 @@ class WeightSpace:
             legend.append(LegendEntry("next", INK, "→"))
         return layers, legend
 
+    def _costing(self, examples: Examples, nodes: Floats) -> Job[Floats]:
+        costs = []
+        for part in parts(nodes.shape[1], len(self._held)):
+            w = np.repeat(self._held[:, None], part.stop - part.start, axis=1)
+            w[self.pair] = nodes[:, part]
+            costs.append((yield from portion(costing(self.model, examples, w), 1, 1)))
+        return np.concatenate(costs)
+
     def drawing(self, layers: Sequence[Layer], legend: Sequence[LegendEntry]) -> Job[Panel]:
-        x, y = np.linspace(self._middle - self._half, self._middle + self._half, _GRID).T
-        w = np.repeat(self._held[:, None], _GRID**2, axis=1)
-        w[self.pair] = np.reshape(np.meshgrid(x, y), (2, -1))
-        costs = yield from portion(costing(self.model, self.trained.examples.sample(1000), w), 1, 1)
-        above = costs.reshape(_GRID, _GRID) - np.fmin.reduce(costs)
+        affordable = _SLICE_WORK // len(self._held)
+        rows = min(max(affordable // _GRID**2, _FEWEST_ROWS), _SLICE_ROWS)
+        examples = self.trained.examples.sample(rows)
+        size = min(max(math.isqrt(affordable // examples.rows), _COARSEST_GRID), _GRID)
+        x, y = np.linspace(self._middle - self._half, self._middle + self._half, size).T
+        costs = yield from self._costing(examples, np.reshape(np.meshgrid(x, y), (2, -1)))
+        above = costs.reshape(size, size) - np.fmin.reduce(costs)
         heights = np.sqrt(above / (np.fmax.reduce(above, None) or 1))
         names = [self.model.names[n] for n in self.pair]
         scaled = " (standardised)" if (self.trained.examples.scale != 1).any() else ""
