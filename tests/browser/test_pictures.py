@@ -7,22 +7,23 @@ import pytest
 from PIL import Image
 
 LINK = "?cost=double-well&start=1&steps=200&runs=100"
-#: A video's size, and its frames near the start and at the end as PNG data.
+#: A video's first and last frames as PNG data. It is played through, as after a seek the browser
+#: may still draw the frame from before.
 WATCH = """async (data) => {
   const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
   const video = document.createElement("video"), canvas = document.createElement("canvas");
   const next = (event) => new Promise((go, fail) => { video[event] = go; video.onerror = fail; });
+  const frame = () => {
+    Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
+    canvas.getContext("2d").drawImage(video, 0, 0);
+    return canvas.toDataURL().split(",")[1];
+  };
   video.src = URL.createObjectURL(new Blob([bytes]));
   await next("onloadeddata");
-  Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
-  const frames = [];
-  for (const time of [0.1, 1e4]) {
-    video.currentTime = time;
-    await next("onseeked");
-    canvas.getContext("2d").drawImage(video, 0, 0);
-    frames.push(canvas.toDataURL().split(",")[1]);
-  }
-  return frames;
+  const first = frame();
+  Object.assign(video, { muted: true, playbackRate: 2 });
+  await Promise.all([next("onended"), video.play()]);
+  return [first, frame()];
 }"""
 
 
