@@ -32,7 +32,7 @@ _FRAMES = """async () => {
 
 
 def _slider_to_picture(visitor: Visitor) -> float:
-    visitor.page.get_by_role("slider", name="Noise β").focus()
+    visitor.page.get_by_role("slider", name="Noise size β").focus()
     visitor.page.evaluate(_WATCH)
     visitor.page.keyboard.press("ArrowRight")
     took = visitor.page.evaluate("window.took")

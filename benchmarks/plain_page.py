@@ -26,7 +26,7 @@ else:
         return np.array([np.sin(1 / x) - np.cos(1 / x) / x])
 
 
-beta = st.slider("Noise β", 0, 500, 50 if len(start) == 2 else 200)
+beta = st.slider("Noise size β", 0, 500, 50 if len(start) == 2 else 200)
 generator = np.random.default_rng(0)
 w = np.repeat(np.array(start)[:, None], RUNS, axis=1)
 paths = np.empty((steps, len(start), PATHS))

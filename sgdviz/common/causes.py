@@ -12,8 +12,8 @@ from sgdviz.common.wording import count_of, listed, percent
 
 #: With this share of the runs lost, those that are left tell nothing about the method.
 _MOST = 0.5
-#: A few runs beyond the view are an ordinary result of noise, and no page need lead with them.
-_MANY = 0.1
+#: Fewer runs beyond the view, or not at rest, are an ordinary result of noise, and go unsaid.
+MANY = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ def cause_of(fates: Fates) -> Cause | None:
     clauses = []
     if fates.diverged:
         clauses.append(f"{_some_runs(fates.diverged, runs)} diverged")
-    if fates.outside >= _MANY * runs and not fates.stalled:
+    if fates.outside >= MANY * runs and not fates.stalled:
         who = percent(fates.outside / runs) if clauses else _some_runs(fates.outside, runs)
         clauses.append(f"{who} left the view")
     if clauses:

@@ -48,6 +48,12 @@ def zoomable(title: str, span: Sequence[float], **more: Any) -> Axis:
     return axis(title, span, fixedrange=False, showgrid=False, **limits) | more
 
 
+def colour_bar(title: str = "", **ticks: Any) -> dict[str, Any]:
+    label = {"text": title, "side": "right", "font": {"color": MUTED}}
+    look = {"thickness": 10, "outlinewidth": 0, "xpad": 2, "ypad": 6, "tickfont": {"color": MUTED}}
+    return {"title": label, **look, **ticks}
+
+
 def layout(x: Axis, y: Axis, **more: Any) -> dict[str, Any]:
     return {
         "xaxis": x,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from sgdviz.drawing.display import Show
 from sgdviz.settings.base import Settings
-from sgdviz.settings.knobs import Choice, Number, Switch, Text
+from sgdviz.settings.knobs import Choice, Number
 from sgdviz.simulation.experiment import Experiment
 
 #: These are stated even at their defaults, as a reader could not repeat the runs without them.
@@ -14,16 +14,10 @@ _OF_THE_DISPLAY = ("focus", "follow")
 
 
 def _phrase(settings: Settings, name: str) -> str:
-    knob, text = settings.knob(name), settings.text(name)
+    text = settings.in_words(name)
     if isinstance(settings, Experiment) and name == "cost":
         text = settings.entry.formula
-    elif isinstance(knob, Choice):
-        text = settings.chosen(name)
-    elif isinstance(knob, Switch):
-        text = "on" if getattr(settings, name) else "off"
-    elif isinstance(knob, Text):
-        text = ", ".join(part.strip() for part in text.split(","))
-    return f"{knob.label}: {text or 'automatic'}"
+    return f"{settings.knob(name).label}: {text}"
 
 
 def _is_telling(settings: Settings, name: str) -> bool:

@@ -4,7 +4,6 @@ import math
 import re
 from typing import Annotated, ClassVar, Literal, Self
 
-from sgdviz.common.errors import InputError
 from sgdviz.engine.rule import MAX_RUNS
 from sgdviz.settings.base import Commas, setting
 from sgdviz.settings.knobs import Number, Switch, Text
@@ -12,6 +11,7 @@ from sgdviz.simulation.speed import SpeedOptions
 
 _SIZE = re.compile(r"\s*([0-9]{1,4})\s*[x×X,* ]\s*([0-9]{1,4})\s*")
 _SHORTEST, _LONGEST = 200, 4000
+_SYMBOLS = {"β": "beta", "α": "alpha", "ε": "rate", "μ": "momentum"}
 
 
 class Show(SpeedOptions):
@@ -32,7 +32,9 @@ class Show(SpeedOptions):
     )
     focus: str = setting(Text("Only runs that ended in", ""))
     follow: int = setting(
-        Number("Follow run", -1, -1, MAX_RUNS - 1, whole=True, help="Its number, from 0.")
+        Number(
+            "Follow run", -1, -1, MAX_RUNS - 1, whole=True, help="Its number, from 0.", blank="none"
+        )
     )
     pin: str = setting(Text("Pinned link", ""))
     zoom: str = setting(
@@ -43,9 +45,12 @@ class Show(SpeedOptions):
         )
     )
     play: bool = setting(Switch("Start playing"))
+    hide: bool = setting(
+        Switch("Hide the result", help="Waits at step 0, so that the room can predict first.")
+    )
     projector: bool = setting(Switch("Projector view", help="Large type and thick lines."))
     controls: str = setting(
-        Text("Controls to show", "all", help="Link keys with commas between them, all or none.")
+        Text("Controls to show", "all", help="Tick those that students need. It locks nothing.")
     )
     panel: str = setting(Text("Picture of", ""))
     size: str = setting(
@@ -60,13 +65,13 @@ class Show(SpeedOptions):
 
     def check(self) -> None:
         if self.size and not all(_SHORTEST <= side <= _LONGEST for side in self.pixels or [0]):
-            raise InputError("size", f"show.size must be {self.knob('size').expects}.")
+            raise self.refusal("size", f"must be {self.knob('size').expects}")
         try:
             is_whole = all(len(n) in (4, 6) and math.isfinite(sum(n)) for n in self.zooms.values())
         except ValueError:
             is_whole = False
         if not is_whole:
-            raise InputError("zoom", f"show.zoom must be {self.knob('zoom').expects}.")
+            raise self.refusal("zoom", f"must be {self.knob('zoom').expects}")
 
     @property
     def zooms(self) -> dict[str, tuple[float, ...]]:
@@ -87,9 +92,23 @@ class Show(SpeedOptions):
         return self.replace(zoom=";".join([*others, text] if numbers else others))
 
     @property
+    def offered(self) -> list[str]:
+        """The link keys in `controls`. A link that is typed by hand may have their symbols."""
+        names = self.controls.replace(" ", "").split(",")
+        return [_SYMBOLS.get(name, name) for name in names if name]
+
+    def ticked(self, change: str) -> Self:
+        """After "+key" or "-key" in the list of controls. "all" stands alone."""
+        key = change[1:]
+        keys = [each for each in self.offered if each not in ("all", "none", key)]
+        if change.startswith("+"):
+            keys = [key] if key == "all" else [*keys, key]
+        return self.replace(controls=",".join(keys) or "none")
+
+    @property
     def layers(self) -> Self:
         """Only the keys that change what is computed and drawn, not how it is presented."""
-        presenting = ("zoom", "play", "projector", "controls", "panel", "size", "caption")
+        presenting = ("zoom", "play", "hide", "projector", "controls", "panel", "size", "caption")
         return self.replace(**{name: self.knob(name).default for name in presenting})
 
     def applies(self, name: str) -> bool:

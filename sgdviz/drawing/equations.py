@@ -1,6 +1,7 @@
 """The update rule in LaTeX, with its current numbers."""
 
 import re
+from collections.abc import Sequence
 
 from sgdviz.engine.rule import Rule
 from sgdviz.engine.schedules import COOLINGS, factor_formula
@@ -12,11 +13,16 @@ def _number(value: float) -> str:
     return number_latex(f"{value:.0e}" if value == 1e-4 else f"{value:.6g}")
 
 
+def labelled(label: str, pieces: Sequence[str]) -> list[str]:
+    """With a word before the first piece that says what they are."""
+    return [rf"\textsf{{\small {label}: }} {pieces[0]}", *pieces[1:]]
+
+
 def _filled(template: str, rule: Rule, **parts: str) -> str:
     return re.sub(r"<(\w+)>", lambda m: parts.get(m[1]) or _number(getattr(rule, m[1])), template)
 
 
-def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
+def rule_latex(rule: Rule, weights: str, gradient: str, label: str = "Step") -> list[str]:
     """The update, then the rate's schedule if it has one."""
     h = gradient
     if rule.beta:
@@ -35,14 +41,15 @@ def rule_latex(rule: Rule, weights: str, gradient: str) -> list[str]:
     epsilon = rate if steady else r"\varepsilon_t"
     latex = _filled(rule.method.latex, rule, w=weights, h=h, rate=epsilon)
     if not steady:
-        latex += rf",\quad \varepsilon_t = {rate}"
+        latex += r",\quad " + labelled("Learning rate", [rf"\varepsilon_t = {rate}"])[0]
     if rule.average:
         latex += rf",\quad \text{{shown: the mean of all }} {weights} \text{{ so far}}"
     if rule.method.source and rule.optimizer != "sgd":
         latex += rf",\quad \text{{({rule.method.source})}}"
-    # A power of 1 and a factor of 1 say nothing.
+    # A power, a factor or a divisor of 1 says nothing.
     latex = re.sub(r"(?<=\))\^\{1\}|(?<=\+ )1\\,(?=N_t|e\^)", "", latex)
-    return latex.split(r",\quad ")
+    latex = re.sub(r"(?<=t)/1(?=\))", "", latex)
+    return labelled(label, latex.split(r",\quad "))
 
 
 def cost_latex(experiment: Experiment) -> list[str]:
@@ -50,15 +57,20 @@ def cost_latex(experiment: Experiment) -> list[str]:
     parameters = [
         f"{name_latex(name)} = {_number(value)}" for name, value in experiment.parameters.items()
     ]
-    return [*formula_latex(experiment.formula), *parameters]
+    return labelled("Cost", [*formula_latex(experiment.formula), *parameters])
 
 
-def experiment_latex(experiment: Experiment) -> list[str]:
-    """The cost, then the rule."""
+def position_latex(experiment: Experiment) -> str:
     variables = [name_latex(name) for name in experiment.formula.variables]
-    weights = variables[0] if len(variables) == 1 else f"({', '.join(variables)})"
+    return variables[0] if len(variables) == 1 else f"({', '.join(variables)})"
+
+
+def experiment_latex(experiment: Experiment, position: str = "") -> list[str]:
+    """The cost, then the rule. `position` is a name for all the variables together."""
+    weights = position or position_latex(experiment)
+    naming = [f"{position} = {position_latex(experiment)}"] if position else []
     gradient = r"\nabla C"
     if experiment.is_sampled:
         batch = rf"\tfrac{{1}}{{{experiment.batch}}} \sum_{{k \in \text{{batch}}}} "
         gradient = (batch if experiment.batch > 1 else "") + r"\nabla J_k"
-    return [*cost_latex(experiment), *rule_latex(experiment, weights, gradient)]
+    return [*cost_latex(experiment), *naming, *rule_latex(experiment, weights, gradient)]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.arrays import Flags, Floats, Ints
 from sgdviz.common.intervals import wilson
 from sgdviz.common.wording import interval, letter, listed, number, percent
 from sgdviz.drawing import axes
@@ -21,25 +21,46 @@ from sgdviz.theory.prediction import Prediction
 _MEANINGS = {"other": "no basin", "outside": "beyond the view", "diverged": "blew up or undefined"}
 
 
+def _rooms(labels: Sequence[str]) -> Floats:
+    """A word needs more than a letter."""
+    return np.array([max(len(label) / 3.5, 1) for label in labels])
+
+
+def category_places(labels: Sequence[str]) -> Floats:
+    rooms = _rooms(labels)
+    return np.asarray(np.cumsum(rooms) - rooms / 2)
+
+
 def category_axis(labels: Sequence[str], **more: Any) -> axes.Axis:
-    """Names at 0, 1, 2, … Where the misses would touch, the middle one steps down."""
-    low = () if 3 < len(labels) < 6 else (REST, "outside")
-    names = [f"<br>{label}" if label in low else label for label in labels]
-    ticks: axes.Axis = {"tickvals": list(range(len(labels))), "ticktext": names, "showgrid": False}
-    upright: axes.Axis = {"tickangle": 0} if "outside" in labels else {}
-    return axes.axis("", (-0.6, len(labels) - 0.4), **ticks, **upright) | more
+    places = category_places(labels)
+    ticks: axes.Axis = {"tickvals": places.tolist(), "ticktext": list(labels), "tickangle": 0}
+    return axes.axis("", (-0.1, _rooms(labels).sum() + 0.1), **ticks, showgrid=False) | more
 
 
-def group_axis(key: ColourKey) -> axes.Axis:
-    return category_axis([key.label(group) for group in key.groups])
+def worth_a_bar(courses: Sequence[Floats]) -> Flags:
+    """By outcome, for (frame, outcome) shares: whether runs end there, or many pass through."""
+    return np.asarray(np.any([(each[-1] > 0) | (each.max(axis=0) >= 0.02) for each in courses], 0))
+
+
+def groups_worth_a_bar(key: ColourKey, courses: Sequence[Floats]) -> list[int]:
+    """A global minimum always is, as its 0% is news."""
+    worth = worth_a_bar([key.gather(each) for each in courses])
+    return [n for n, group in enumerate(key.groups) if worth[n] or key.is_global(group)]
 
 
 class Slots:
-    """Where each bar stands: under its minimum on the curve's axis in 1-D, else in a row."""
+    """Where each bar stands: under its minimum on the curve's axis in 1-D, else in a row.
 
-    def __init__(self, key: ColourKey) -> None:
+    `courses` are the (frame, outcome) shares that will be drawn. What is empty gets no place.
+    """
+
+    def __init__(self, key: ColourKey, courses: Sequence[Floats]) -> None:
         self.key = key
         self.under_curve = key.landscape.dimensions == 1
+        kept = groups_worth_a_bar(key, courses)
+        #: The groups in the row, which in 1-D are only the misses beside the curve.
+        self._row = [n for n in kept if not self.under_curve or key.groups[n].name in MISSES]
+        self._labels = [key.label(key.groups[n]) for n in self._row]
 
     def bars(
         self, shares: Floats, runs: int | None = None, widen: float = 1, **style: Any
@@ -53,18 +74,19 @@ class Slots:
             own = style if "colours" in style else {"colours": key.colours, "group": group, **style}
             return Bars(x=x, width=width * widen, share=share, low=low, high=high, **place, **own)
 
-        if not self.under_curve:
-            places = np.arange(len(key.groups))
-            ids = [group.name for group in key.groups]
-            return [part(key.gather(shares), places * 1.0, places * 0 + 0.7, places, ids=ids)]
-        x = landscape.minima[0]
-        gaps = np.abs(x[:, None] - x) + np.diag(np.full(minima, np.inf))
-        widths = np.minimum(0.7 * gaps.min(axis=1, initial=np.inf), 0.04 * landscape.view.width[0])
-        names = [letter(k) for k in range(minima)]
-        beside = np.arange(len(MISSES), dtype=float)
-        misses = (shares[..., minima:], beside, np.full(len(MISSES), 0.7), key.group_of[minima:])
-        layers: list[Layer] = [part(*misses, ids=MISSES, axes=("x2", "y2"))]
-        if minima:
+        layers: list[Layer] = []
+        if self._row:
+            row, places = np.array(self._row), category_places(self._labels)
+            ids = [key.groups[n].name for n in row]
+            where = ("x2", "y2") if self.under_curve else ("x", "y")
+            widths = np.full(len(row), 0.7)
+            layers.append(
+                part(key.gather(shares)[..., row], places, widths, row, ids=ids, axes=where)
+            )
+        if self.under_curve and minima:
+            x, names = landscape.minima[0], [letter(k) for k in range(minima)]
+            gaps = np.abs(x[:, None] - x) + np.diag(np.full(minima, np.inf))
+            widths = np.minimum(0.7 * gaps.min(axis=1), 0.04 * landscape.view.width[0])
             at_minima = (shares[..., :minima], x, widths, key.group_of[:minima])
             layers.append(part(*at_minima, ids=names, axes=("x", "y2")))
         return layers
@@ -72,15 +94,23 @@ class Slots:
     def tallest(self, shares: Floats) -> float:
         return float((shares if self.under_curve else self.key.gather(shares)).max())
 
+    def row_axis(self, **more: Any) -> axes.Axis:
+        return category_axis(self._labels, **more)
 
-def with_histogram_below(curve_layout: dict[str, Any], tallest: float) -> dict[str, Any]:
-    """A curve's layout with room under it for bars on the same x axis, and the misses beside."""
-    return curve_layout | {
-        "xaxis": curve_layout["xaxis"] | {"domain": [0, 0.82], "anchor": "y2"},
-        "yaxis": curve_layout["yaxis"] | {"domain": [0.42, 1]},
-        "xaxis2": category_axis(MISSES, domain=[0.84, 1], anchor="y2"),
-        "yaxis2": axes.share_axis(tallest, domain=[0, 0.38], anchor="x"),
-    }
+    def below(self, curve_layout: dict[str, Any], tallest: float) -> dict[str, Any]:
+        """A curve's layout with room for bars under it, and for the misses beside them."""
+        # One miss has its room kept, so that the curve does not jump as it comes and goes.
+        end = 0.88 - 0.08 * max(len(self._row) - 1, 0)
+        beside = {"xaxis2": self.row_axis(domain=[end + 0.02, 1], anchor="y2")} if self._row else {}
+        return (
+            curve_layout
+            | beside
+            | {
+                "xaxis": curve_layout["xaxis"] | {"domain": [0, end], "anchor": "y2"},
+                "yaxis": curve_layout["yaxis"] | {"domain": [0.42, 1]},
+                "yaxis2": axes.share_axis(tallest, domain=[0, 0.38], anchor="x"),
+            }
+        )
 
 
 def _fine_histogram(history: History, shares: Floats, **style: Any) -> Curve:
@@ -95,11 +125,11 @@ def spread_silhouette(history: History) -> Curve:
     return _fine_histogram(history, shares, colours=[GREY], fill=True, opacity=0.45)
 
 
-def predicted_layers(key: ColourKey, history: History, prediction: Prediction) -> list[Layer]:
+def predicted_layers(slots: Slots, history: History, prediction: Prediction) -> list[Layer]:
     """A level across each bar and, on a line, the outline that the silhouette should have."""
     style: dict[str, Any] = {"style": "tick", "colours": [INK], "labelled": False}
-    layers = Slots(key).bars(prediction.shares.round(3), widen=1.35, at=history.steps, **style)
-    if key.landscape.dimensions == 1:
+    layers = slots.bars(prediction.shares.round(3), widen=1.35, at=history.steps, **style)
+    if slots.under_curve:
         layers.append(_fine_histogram(history, prediction.spread, width=1, opacity=0.6))
     return layers
 
@@ -142,17 +172,26 @@ def _curvatures(key: ColourKey) -> list[str]:
 
 
 def outcome_table(key: ColourKey, result: Result, prediction: Prediction | None = None) -> Table:
-    runs = result.experiment.runs
-    tallies = zip(key.gather(result.counts), key.gather(result.settled_counts), strict=True)
-    rows = group_cells(key)
-    for row, (count, settled) in zip(rows, tallies, strict=True):
-        share = percent(count / runs, True)
-        row += [f"{count:,}", f"{settled:,}", share, interval_text(count, runs)]
-    header = ["Outcome", "Where", "Cost", "Runs", "Settled", "Share", "95% interval", "Curvature"]
-    for row, text in zip(rows, _curvatures(key), strict=True):
-        row.append(text)
+    runs, counts = result.experiment.runs, key.gather(result.counts)
+    columns: dict[str, Sequence[str]] = dict(
+        zip(("Outcome", "Where", "Cost"), zip(*group_cells(key), strict=True), strict=True)
+    )
+    columns["Runs"] = [f"{count:,}" for count in counts]
+    columns["Settled"] = [f"{count:,}" for count in key.gather(result.settled_counts)]
+    columns["Share"] = [percent(count / runs, True) for count in counts]
+    if result.experiment.is_random:
+        columns["95% interval"] = [interval_text(count, runs) for count in counts]
+    columns["Curvature"] = _curvatures(key)
+    reached = result.counts / runs
     if prediction:
-        header.append("Predicted")
-        for row, share in zip(rows, key.gather(prediction.shares[-1]), strict=True):
-            row.append(percent(round(share, 4), True))
-    return Table(header, rows, key.colours)
+        shares = prediction.shares[-1].round(4)
+        columns["Predicted"] = [percent(share, True) for share in key.gather(shares)]
+        reached = reached + shares
+    # A minimum keeps its row, which says where it is.
+    kept = [
+        n
+        for n, (group, share) in enumerate(zip(key.groups, key.gather(reached), strict=True))
+        if share or group.name not in MISSES
+    ]
+    rows = [[column[n] for column in columns.values()] for n in kept]
+    return Table(list(columns), rows, [key.colours[n] for n in kept])

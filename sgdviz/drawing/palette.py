@@ -9,8 +9,9 @@ GREY = "#98a2b0"
 GRID = "#e6e9ee"
 PAPER = "#ffffff"
 ALARM = "#b3261e"
-#: A landscape's ground, from low to high, and its contour lines.
-LOW, HIGH, CONTOUR = "#b4c4d8", "#fbfcfe", "#8fa1b8"
+#: A landscape's ground, from low to high. It gets steadily lighter, and has none of the hues above.
+GROUND = ("#3b3050", "#75607c", "#b09a9f", "#e2d2bf", "#fffaec")
+CONTOUR = "#3b305059"
 
 DARK = {
     COLOURS[0]: "#4095e6",
@@ -27,7 +28,6 @@ DARK = {
     GRID: "#262e3b",
     PAPER: "#11161f",
     ALARM: "#ff8a80",
-    LOW: "#0b0f16",
-    HIGH: "#38455a",
-    CONTOUR: "#55657e",
+    **dict(zip(GROUND, ("#06050c", "#211b33", "#453a55", "#726476", "#a79a99"), strict=True)),
+    CONTOUR: "#e2d2bf38",
 }

@@ -63,6 +63,14 @@ def _note(lines: Sequence[str], x: float, y: float, **more: Any) -> dict[str, An
     return {"text": "<br>".join(lines), "align": "left", "showarrow": False, **place, **more}
 
 
+def _cased(trace: Trace) -> list[Trace]:
+    """A line over a wider one in the paper's colour, so that it stands out from any ground."""
+    if "lines" not in trace.get("mode", "") or "fill" in trace:
+        return [trace]
+    casing = trace["line"] | {"color": PAPER, "width": trace["line"]["width"] + 2}
+    return [trace | {"mode": "lines", "line": casing, "opacity": trace["opacity"] ** 2}, trace]
+
+
 def _place(
     panel: Panel, box: dict[str, Span], layout: dict[str, Any], paper_width: float
 ) -> list[Trace]:
@@ -87,7 +95,10 @@ def _place(
         if name[0] == "x":
             axis = spaced_ticks(axis, paper_width)
         layout[f"{new[0]}axis{new[1:]}"] = axis | {"automargin": False}
-    traces = [*panel.data, *(trace for layer in panel.layers for trace in layer.traces())]
+    drawn = [trace for layer in panel.layers for trace in layer.traces()]
+    if any(trace["type"] == "contour" for trace in panel.data):
+        drawn = [each for trace in drawn for each in _cased(trace)]
+    traces = [*panel.data, *drawn]
     traces = [t | {"colorbar": t["colorbar"] | bar} if "colorbar" in t else t for t in traces]
     if "scene" in panel.layout:
         scene = f"scene{sum(key.startswith('scene') for key in layout) + 1}".replace(

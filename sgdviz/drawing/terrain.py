@@ -1,7 +1,7 @@
 """A landscape as a backdrop (curve, contours or surface), and how to place things on it."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from sgdviz.common.arrays import Floats
 from sgdviz.common.wording import count_of, number
 from sgdviz.drawing import axes
 from sgdviz.drawing.layers import Layer, Trace
-from sgdviz.drawing.palette import CONTOUR, GRID, HIGH, INK, LOW, MUTED
+from sgdviz.drawing.palette import CONTOUR, GRID, GROUND, INK, MUTED
 from sgdviz.drawing.scene import LegendEntry, Panel
 from sgdviz.landscapes.landscape import Landscape
 
@@ -18,15 +18,32 @@ _LEVELS = 18
 
 
 def _ground(x: Floats, y: Floats, z: Floats) -> Trace:
-    shades = {"colorscale": [[0, LOW], [1, HIGH]], "showscale": False, "hoverinfo": "skip"}
-    return {"x": x, "y": y, "z": z, **shades}
+    stops = [[place / (len(GROUND) - 1), colour] for place, colour in enumerate(GROUND)]
+    return {"x": x, "y": y, "z": z, "colorscale": stops, "hoverinfo": "skip"}
 
 
-def contours(x: Floats, y: Floats, z: Floats, levels: int) -> Trace:
-    """A map of heights from 0 to 1, darker where it is lower."""
-    rings = {"start": 0.5 / levels, "end": 1, "size": 1 / levels}
-    line = {"color": CONTOUR, "width": 0.5}
-    return {"type": "contour", "contours": rings, "line": line, **_ground(x, y, z)}
+def _cost_ticks(cost_at: Callable[[Floats], Floats]) -> dict[str, Any]:
+    """For heights from 0 to 1 that stand for costs, in whatever proportion."""
+    heights = np.linspace(0.1, 0.9, 5)
+    costs = cost_at(heights)
+    shown = np.where(np.abs(costs) < 1e-6 * np.abs(costs[1]), 0, costs)
+    for digits in range(2, 12):  # As few as tell the ticks apart.
+        texts = [number(cost, digits) for cost in shown]
+        if len(set(texts)) == len(texts):
+            break
+    return {"tickvals": heights.tolist(), "ticktext": texts}
+
+
+def contours(
+    x: Floats, y: Floats, z: Floats, levels: int, cost_at: Callable[[Floats], Floats] = np.square
+) -> Trace:
+    """A map of heights from 0 to 1, darker where it is lower, with a scale of their costs."""
+    return _ground(x, y, z) | {
+        "type": "contour",
+        "contours": {"start": 1 / levels, "end": 1 - 0.5 / levels, "size": 1 / levels},
+        "line": {"color": CONTOUR, "width": 0.5},
+        "colorbar": axes.colour_bar("cost", **_cost_ticks(cost_at)),
+    }
 
 
 class Terrain:
@@ -115,7 +132,7 @@ class CurveTerrain(Terrain):
 
 
 class ContourTerrain(Terrain):
-    name, title = "contours", "Landscape (darker is lower)"
+    name, title = "contours", "Landscape"
     #: A cost with steep walls gets a log scale, bent just enough to lift its median this high.
     _median_level = 0.6
 
@@ -139,14 +156,18 @@ class ContourTerrain(Terrain):
         above = np.clip((costs - self._floor) / self._room, 0, 10)
         return np.asarray(np.log1p(above / self._softness) / np.log1p(1 / self._softness))
 
+    def _cost_at(self, levels: Floats) -> Floats:
+        stretched = np.expm1(levels * np.log1p(1 / self._softness))
+        return np.asarray(self._floor + self._room * self._softness * stretched)
+
     def _draw(self) -> None:
-        self.data = [contours(self._x, self._y, self._levels, _LEVELS)]
+        self.data = [contours(self._x, self._y, self._levels, _LEVELS, self._cost_at)]
         first, second = self.landscape.cost.formula.variables
         x, y = axes.zoomable(first, self.bounds[:2]), axes.zoomable(second, self.bounds[2:])
         widths = self.landscape.view.width[:, 0]
         if 0.4 <= widths[0] / widths[1] <= 2.5:
             # Only at equal scales does the gradient cross the contours at right angles.
-            x |= {"constrain": "domain"}
+            x |= {"constrain": "domain", "constraintoward": "right"}  # Next to the scale.
             y |= {"constrain": "domain", "scaleanchor": "x"}
         self.layout = axes.layout(x, y)
 
@@ -159,19 +180,15 @@ class SurfaceTerrain(ContourTerrain):
     _median_level = 0.22  # More would sharpen round wells into spikes.
 
     def _draw(self) -> None:
-        rings = {"show": True, "color": CONTOUR, "start": 0.03, "end": 1, "size": 1 / _LEVELS}
+        rings = {"show": True, "color": GROUND[1], "start": 0.03, "end": 1, "size": 1 / _LEVELS}
         quiet = {"highlight": False}
         surface = {
             "type": "surface",
+            "showscale": False,
             "contours": {"x": quiet, "y": quiet, "z": rings | quiet},
             "lighting": {"ambient": 0.75, "diffuse": 0.35, "specular": 0.02},
         }
         self.data = [surface | _ground(self._x, self._y, self._levels)]
-        ticks = np.linspace(0, 1, 4)
-        stretched = np.expm1(ticks * np.log1p(1 / self._softness))
-        costs = self._floor + self._room * self._softness * stretched
-        shown = np.where(np.abs(costs) < 1e-6 * np.abs(costs[1]), 0, costs)
-        height = {"tickvals": ticks.tolist(), "ticktext": [number(cost, 2) for cost in shown]}
         height_title = "cost (log)" if self._softness < 3 else "cost"
         spans = (self.bounds[:2], self.bounds[2:], (0, 1))
         titles = (*self.landscape.cost.formula.variables, height_title)
@@ -187,7 +204,7 @@ class SurfaceTerrain(ContourTerrain):
             }
             for name, title, span in zip("xyz", titles, spans, strict=True)
         }
-        scene["zaxis"] |= height
+        scene["zaxis"] |= _cost_ticks(self._cost_at)
         scene |= {
             "aspectratio": {"x": 1, "y": 1, "z": 0.5},
             "camera": {"eye": {"x": -0.6, "y": -1.25, "z": 1.15}, "center": {"z": -0.18}},

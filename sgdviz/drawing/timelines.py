@@ -101,7 +101,7 @@ def _schedule_panel(name: str, title: str, values: Floats, colour: str) -> Panel
 def schedules_scene(rule: Rule) -> Scene:
     """The rates and amplitudes that the engine applies, and the temperature where it is known."""
     panels = [
-        _schedule_panel("rate", "Rate ε(t)", rule.rates(), COLOURS[0]),
+        _schedule_panel("rate", "Learning rate ε(t)", rule.rates(), COLOURS[0]),
         _schedule_panel("noise", "Noise c(t)", rule.amplitudes(), COLOURS[1]),
     ]
     if (temperatures := rule.temperatures()) is not None:

@@ -29,6 +29,8 @@ class OptimizerKind:
     work: float = 1
     #: What happened to the runs that it marks as hindered.
     hindrance: str = ""
+    #: Whether saddles and maxima draw it as minima do.
+    seeks_level_ground: bool = False
 
 
 def _memory(label: str, default: float, help: str) -> Number:
@@ -237,5 +239,6 @@ OPTIMIZERS = {
         rate=(1, "one"),
         work=5,
         hindrance="the Hessian is singular, so they took a plain gradient step",
+        seeks_level_ground=True,
     ),
 }

@@ -57,24 +57,28 @@ class Rule(_OwnSettings):
 
     optimizer: str = _choice("Optimiser", OPTIMIZERS)
     rate: float = setting(
-        Number("Rate ε", 0.01, 0, 1e6, (1e-6, 10), log=True, help="The step size at the start.")
+        Number(
+            "Learning rate ε", 0.01, 0, 1e6, (1e-6, 10), log=True, help="Its value at the start."
+        )
     )
-    schedule: str = _choice("Schedule", SCHEDULES, "How the rate changes from step to step.")
+    schedule: str = _choice("Schedule", SCHEDULES, "How the learning rate changes over time.")
     warmup: int = setting(
-        Number("Warm-up", 0, 0, MAX_STEPS, whole=True, help="Steps over which the rate climbs.")
+        Number("Warm-up steps", 0, 0, MAX_STEPS, whole=True, help="The rate climbs for so long.")
     )
     beta: float = setting(
-        Number("Noise β", 0, 0, 1e12, (0, 20), help="The size of the noise at the start.")
+        Number("Noise size β", 0, 0, 1e12, (0, 20), help="How hard runs are shaken at first.")
     )
     alpha: float = setting(
-        Number("Damping α", 0.01, 0, 1e6, (1e-4, 1), log=True, help="How fast the noise fades.")
+        Number("Noise decay α", 0.01, 0, 1e6, (1e-4, 1), log=True, help="How fast the noise fades.")
     )
     noise: str = _choice("Cooling", COOLINGS, "The way in which the noise fades.")
     average: bool = setting(
         Switch("Average the iterates", help="Reports the mean of all the positions so far.")
     )
     clip: float = setting(
-        Number("Clip gradients at", 0, 0, 1e12, help="The longest gradient allowed; 0 is no limit.")
+        Number(
+            "Clip gradients at", 0, 0, 1e12, help="The longest gradient allowed.", blank="no limit"
+        )
     )
     steps: int = setting(Number("Steps", 1000, 1, MAX_STEPS, whole=True))
     runs: int = setting(Number("Runs", 2000, 1, MAX_RUNS, whole=True))
@@ -121,6 +125,9 @@ class Rule(_OwnSettings):
     def applies(self, name: str) -> bool:
         kinds = (self.method, self.timetable)
         return name not in OWN_KNOBS or any(name in kind.knobs for kind in kinds)
+
+    def why_idle(self, name: str) -> str:
+        return "idle at β = 0" if name in ("alpha", "noise") and not self.beta else ""
 
     def values(self) -> dict[str, Any]:
         # An optimiser's or a schedule's own settings read best after the ones that all share.

@@ -1,16 +1,28 @@
 """A request in, the new link and a description of the page out. Every host calls `answering`."""
 
 import hashlib
+import re
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
-from sgdviz.interface.blocks import Address, Block, Button, Download, Edit, Heading, Words, walk
+from sgdviz.interface.blocks import (
+    Address,
+    Block,
+    Button,
+    Control,
+    Download,
+    Edit,
+    Heading,
+    Words,
+    walk,
+)
 from sgdviz.interface.editing import Pages, arriving, changing, page_named, what_followed
 from sgdviz.interface.host import Host, Request
-from sgdviz.interface.page import Change
+from sgdviz.interface.page import Change, Page, ReportPage
+from sgdviz.interface.parts import withheld
 from sgdviz.interface.visit import OwnTable, Place, Surroundings, Visit
 from sgdviz.tables.columns import Table
 from sgdviz.tables.table import load_table
@@ -103,6 +115,18 @@ def _damaged(request: Request, error: InputError) -> View:
     return View(address=request.address, title="sgdviz", main=main)
 
 
+def _every_control(page: Page[Any], visit: Visit[Any], sidebar: list[Block]) -> dict[str, str]:
+    """Those that a link can put on offer, by key."""
+    if visit.show.controls != "all":
+        sidebar = page.controls(replace(visit, show=visit.show.replace(controls="all")))
+    labels = {}
+    for block in walk(sidebar):
+        if isinstance(block, Control) and block.key in (*visit.pairs, "preset", "variants"):
+            variant = re.match(r"vs(\d)\.", block.key)
+            labels[block.key] = f"{block.label} (variant {variant[1]})" if variant else block.label
+    return labels
+
+
 def _describing(
     pages: Pages, request: Request, host: Host, content: bytes | None
 ) -> Generator[float | View, None, None]:
@@ -114,17 +138,19 @@ def _describing(
         if request.edit:
             visit, notice = yield from _edited(pages, around, request.edit)
     except InputError as error:
-        refusal = str(error)
+        refusal = error.at_control
     try:
         visit = visit or _unedited(pages, around)
     except InputError as error:
         yield _damaged(request, error)
         return
     page = pages[visit.page]
+    sidebar = page.controls(visit)
+    visit = replace(visit, every_control=_every_control(page, visit, sidebar))
     view = View(
         address=visit.address,
         title=f"{page.title} · sgdviz",
-        sidebar=page.controls(visit),
+        sidebar=sidebar,
         projector=visit.show.projector,
         embedded=visit.pairs.get("embed") == "1",
         refusal=refusal,
@@ -132,8 +158,11 @@ def _describing(
         digest=around.table.digest if around.table else "",
     )
     yield view
+    showing = page.showing(visit)
+    if visit.show.hide and isinstance(page, ReportPage):
+        showing = withheld(page, visit)
     try:
-        for step in page.showing(visit):
+        for step in showing:
             if isinstance(step, list):
                 yield replace(view, main=page.embedded(step) if view.embedded else step)
             else:

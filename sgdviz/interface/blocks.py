@@ -10,6 +10,9 @@ from typing import Literal, NamedTuple
 from sgdviz.drawing.scene import Scene
 from sgdviz.interface.exports import File
 
+#: Plain text, or pieces that are text and LaTeX by turns.
+Prose = str | Sequence[str]
+
 
 class Edit(NamedTuple):
     """`key` is a link key, or an action such as "reset"."""
@@ -40,8 +43,8 @@ class Equations(Block):
 class Verdict(Block):
     """The computed sentence that says what happened, and why."""
 
-    sentence: str
-    reason: str = ""
+    sentence: Prose
+    reason: Prose = ""
     is_good: bool = False
 
 
@@ -49,7 +52,7 @@ class Verdict(Block):
 class Words(Block):
     """A blank line starts a paragraph."""
 
-    text: str
+    text: Prose
     style: Literal["prose", "caption", "problem", "label"] = "prose"
     #: The CSS colour of a swatch before it.
     swatch: str = ""
@@ -84,9 +87,12 @@ class Progress(Block):
 
 @dataclass(frozen=True)
 class Group(Block):
-    """A "row" shares its width evenly; "tools" wrap; "columns" stack on a phone."""
+    """A "row" shares its width evenly; "tools" wrap; "columns" stack on a phone.
 
-    style: Literal["row", "tools", "columns", "stack", "card", "gap"]
+    A "screen" fills the window, and its picture takes the height that the other blocks leave.
+    """
+
+    style: Literal["screen", "lead", "row", "tools", "columns", "stack", "card", "gap"]
     blocks: Sequence[Block] = ()
 
 
@@ -105,11 +111,14 @@ class Control(Block):
     label: str
     text: str
     help: str = ""
+    #: Why it has no effect just now.
+    why_idle: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Box(Control):
-    is_tall: bool = False
+    #: What it means while it is empty.
+    blank: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,7 +150,10 @@ class Menu(Control):
 
 @dataclass(frozen=True, kw_only=True)
 class Picks(Menu):
-    """Several at once. Ticking one comes back as "+option", and clearing it as "-option"."""
+    """Several at once. Ticking one comes back as "+option", and clearing it as "-option".
+
+    Its text stands for none being ticked.
+    """
 
     chosen: Sequence[str]
 
@@ -157,7 +169,7 @@ class Upload(Control):
 class Button(Block):
     """One with an `address` is a link too, so that it can be opened in a new tab."""
 
-    label: str
+    label: Prose
     edit: Edit
     address: str = ""
     is_primary: bool = False

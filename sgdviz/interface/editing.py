@@ -13,12 +13,11 @@ from sgdviz.interface.blocks import Edit
 from sgdviz.interface.page import Change, Page
 from sgdviz.interface.visit import ROOM_KEYS, Pairs, Place, Surroundings, Visit, owner_of
 from sgdviz.settings import links
-from sgdviz.settings.knobs import Choice
 from sgdviz.simulation.experiment import Experiment
 
 Pages = Mapping[str, Page[Any]]
 #: Display keys that belong to one picture, and stay behind when the visitor leaves it.
-_LOCAL_KEYS = ("show.zoom", "show.play", "show.panel", "show.size")
+_LOCAL_KEYS = ("show.zoom", "show.play", "show.hide", "show.panel", "show.size")
 #: Those that name a place in the view, and mean nothing in another.
 _OF_THE_VIEW = ("show.zoom", "show.lens")
 
@@ -76,6 +75,10 @@ def _with_show(visit: Visit[Any], show: Show) -> Change:
 def changing(page: Page[Any], visit: Visit[Any], edit: Edit) -> Job[Change]:
     if edit.key == "zoom":
         return _with_show(visit, visit.show.zoomed(edit.text))
+    if edit.key == "tick":
+        return _with_show(visit, visit.show.ticked(edit.text))
+    if edit.key == "reveal":
+        return _with_show(visit, visit.show.replace(hide=False, play=True))
     if edit.key.startswith(Show.prefix):
         return _with_show(visit, visit.show.edited({edit.key.removeprefix(Show.prefix): edit.text}))
     if edit.key == "reseed":
@@ -100,7 +103,6 @@ def what_followed(before: Visit[Any], after: Visit[Any], named: frozenset[str]) 
         old, settings = before.sections[prefix].pairs(), after.sections[prefix]
         for name, text in settings.pairs().items():
             if name not in names and old.get(name, text) != text:
-                knob = settings.knob(name)
-                shown = knob.options[text] if isinstance(knob, Choice) else text.replace(",", ", ")
-                followed.setdefault(knob.label, f"{knob.label} ({shown or 'automatic'})")
+                label = settings.knob(name).label
+                followed.setdefault(label, f"{label} ({settings.in_words(name)})")
     return f"Changed with it: {listed(followed.values())}." if followed else ""

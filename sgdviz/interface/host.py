@@ -67,3 +67,8 @@ class Request(BaseModel, frozen=True):
     table: HeldTable | None = None
     #: The URL of the app's first page. A page that is packed ahead of any visit has none.
     root: str = "http://localhost/"
+
+    @property
+    def has_link(self) -> bool:
+        """Whether it asks for more than a page as it opens."""
+        return bool(self.edit or self.address.partition("?")[2])

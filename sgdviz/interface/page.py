@@ -11,7 +11,7 @@ from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.jobs import Job
 from sgdviz.drawing.display import Show
 from sgdviz.drawing.report import Report
-from sgdviz.interface.blocks import Block, Edit, Picture, Verdict, walk
+from sgdviz.interface.blocks import Block, Button, Edit, Group, Picture, Verdict, walk
 from sgdviz.interface.visit import ROOM_KEYS, Pairs, State, Surroundings, Visit, owner_of
 from sgdviz.learning.examples import Examples
 from sgdviz.settings import links
@@ -163,6 +163,10 @@ class ReportPage(Page[Setup[Subject, Options]]):
     def reporting(self, setup: Setup[Subject, Options]) -> Job[Report]: ...
 
     @abstractmethod
+    def previewing(self, setup: Setup[Subject, Options], around: Surroundings) -> Job[Report]:
+        """What is known before anything runs."""
+
+    @abstractmethod
     def subject_edited(self, visit: Visit[Setup[Subject, Options]], texts: Pairs) -> Subject: ...
 
     @abstractmethod
@@ -209,12 +213,13 @@ class ReportPage(Page[Setup[Subject, Options]]):
         return any(self._presets_but_for(state, Show.prefix, "page."))
 
     def embedded(self, main: list[Block]) -> list[Block]:
-        """The sentence and the picture."""
+        """The sentence and the picture, and the button that reveals a hidden result."""
         blocks = walk(main)
-        firsts = (
-            [each for each in blocks if isinstance(each, kind)][:1] for kind in (Verdict, Picture)
-        )
-        return [block for first in firsts for block in first]
+        kept: list[Block] = []
+        kept += [each for each in blocks if isinstance(each, Verdict)][:1]
+        kept += [each for each in blocks if isinstance(each, Picture)][:1]
+        kept += [each for each in blocks if isinstance(each, Button) and each.edit.key == "reveal"]
+        return [Group("screen", kept)]
 
     def earlier(self, visit: Visit[Setup[Subject, Options]]) -> Iterator[Subject]:
         """What the visitor had on this page before, from the latest back."""

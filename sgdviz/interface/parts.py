@@ -14,9 +14,9 @@ from sgdviz.interface import blocks
 from sgdviz.interface.blocks import Block, Button, Edit, Folder, Group, Words
 from sgdviz.interface.exports import File, Files
 from sgdviz.interface.host import LOOPBACK
-from sgdviz.interface.page import ReportPage, Setup
+from sgdviz.interface.page import ReportPage, Setup, Showing
 from sgdviz.interface.pictures import offline_player, pictures
-from sgdviz.interface.visit import Place, Visit, control_for
+from sgdviz.interface.visit import Pairs, Place, Visit, control_for
 
 GAP = Group("gap")
 
@@ -26,8 +26,22 @@ def swatch(colour: str) -> str:
 
 
 def lead(report: Report) -> list[Block]:
-    """What stands between a page's title and its picture."""
+    """A report's equations and its sentence."""
     return [blocks.Equations(report.equations), blocks.Verdict(report.sentence, report.reason)]
+
+
+def screen(heading: Block, report: Report, shown: Block, tools: Sequence[Block]) -> Block:
+    """All that a room must see at once. `shown` is the picture, and whatever stands beside it."""
+    equations, verdict = lead(report)
+    return Group(
+        "screen", [Group("lead", [heading, equations]), verdict, shown, Group("tools", tools)]
+    )
+
+
+def options(visit: Visit[Any], controls: Sequence[Block]) -> list[Block]:
+    """The controls under a picture. Projector view has no room for several, and folds them."""
+    is_crowded = visit.show.projector and len(controls) > 1
+    return folder("Options", controls, floats=True) if is_crowded else list(controls)
 
 
 def picture(visit: Visit[Any], scene: Scene, key: str = "picture") -> blocks.Picture:
@@ -90,13 +104,29 @@ def _qr_code(url: str) -> Job[bytes]:
     return image.getvalue()
 
 
-def share_menu(visit: Visit[Any]) -> Block:
+def _choice_of_controls(visit: Visit[Any]) -> Block:
+    knob, chosen = visit.show.knob("controls"), visit.show.offered
+    # A link from another page may offer controls that this one lacks.
+    labels = {"all": "All", **visit.every_control}
+    labels |= {key: key for key in chosen if key not in (*labels, "none")}
+    options = list(labels.items())
+    return blocks.Picks(
+        key="tick", label=knob.label, help=knob.help, text="None", options=options, chosen=chosen
+    )
+
+
+def share_menu(visit: Visit[Any], switches: Sequence[str] = ("projector", "play", "hide")) -> Block:
     host, root = visit.around.host, urlsplit(visit.around.request.root)
     if root.hostname in LOOPBACK and host.public_address:
         # The lecturer's own browser says localhost, which would lead students to their own phones.
         root = root._replace(netloc=host.public_address)
-    url = root.geturl() + Place(visit.path and visit.path + host.page_ending, visit.pairs).address
-    inside: list[Block] = [blocks.Address(url, File("qr.png", lambda: _qr_code(url)))]
+
+    def url_of(pairs: Pairs) -> str:
+        return root.geturl() + Place(visit.path and visit.path + host.page_ending, pairs).address
+
+    for_phones = {key: text for key, text in visit.pairs.items() if key != "show.projector"}
+    code = File("qr.png", lambda: _qr_code(url_of(for_phones)))
+    inside: list[Block] = [blocks.Address(url_of(visit.pairs), code)]
     if root.hostname in LOOPBACK:
         inside.append(
             Words(
@@ -104,9 +134,8 @@ def share_menu(visit: Visit[Any]) -> Block:
                 "caption",
             )
         )
-    for name in ("projector", "play", "controls"):
-        key = Show.prefix + name
-        inside.append(control_for(key, visit.show.knob(name), visit.show.text(name), host))
+    inside += [control_for(Show.prefix + name, visit.show, name, host) for name in switches]
+    inside.append(_choice_of_controls(visit))
     return Folder("Share", inside, floats=True)
 
 
@@ -115,3 +144,11 @@ def menus(visit: Visit[Any], report: Report, title: str, files: Files) -> list[B
     downloads = [blocks.Download(*each) for each in files.items()]
     inside = [*downloads, offline_player(visit, report, title), *pictures(visit, report.scene)]
     return [GAP, share_menu(visit), Folder("Export", inside, floats=True)]
+
+
+def withheld(page: ReportPage[Any, Any], visit: Visit[Setup[Any, Any]]) -> Showing:
+    """A page at step 0, with nothing on it that tells how the runs will end."""
+    preview = yield from page.previewing(visit.state, visit.around)
+    tools = [Button("Run it", Edit("reveal"), is_primary=True), GAP, share_menu(visit)]
+    shown = picture(visit, preview.scene, "preview")
+    yield [screen(blocks.Heading(page.title), preview, shown, tools)]

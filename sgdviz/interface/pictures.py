@@ -70,7 +70,7 @@ def pictures(visit: Visit[Any], scene: Scene) -> list[Block]:
         options=[("", "All panels"), *titles],
     )
     size, caption = (
-        control_for(Show.prefix + name, show.knob(name), show.text(name), visit.around.host)
+        control_for(Show.prefix + name, show, name, visit.around.host)
         for name in ("size", "caption")
     )
     files = [

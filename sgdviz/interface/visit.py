@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from sgdviz.common.errors import InputError, quoted
@@ -12,7 +12,7 @@ from sgdviz.interface.blocks import Block, Box, Control, Menu, Slider, Toggle
 from sgdviz.interface.host import Host, Request
 from sgdviz.settings import links
 from sgdviz.settings.base import Settings
-from sgdviz.settings.knobs import Choice, Knob, Number, Switch
+from sgdviz.settings.knobs import Choice, Number, Switch
 from sgdviz.tables.columns import Table
 
 T = TypeVar("T")
@@ -87,14 +87,22 @@ def _slider_ends(knob: Number, value: float) -> tuple[float, float]:
     return low, high
 
 
-def control_for(key: str, knob: Knob, text: str, host: Host) -> Control:
+def control_for(key: str, settings: Settings, name: str, host: Host, **changes: Any) -> Control:
+    """`changes` are to the setting's knob. With `options`, any setting becomes a menu."""
+    knob, text = settings.knob(name), settings.text(name)
+    if "options" in changes:
+        knob = Choice(knob.label, "", help=knob.help)
+    knob = replace(knob, **changes) if changes else knob
     common: dict[str, Any] = {"key": key, "label": knob.label, "text": text, "help": knob.help}
+    common["why_idle"] = settings.why_idle(name)
     if isinstance(knob, Choice):
         return Menu(**common, options=list(knob.options.items()), groups=knob.groups)
     if isinstance(knob, Switch):
         return Toggle(**common)
-    if not (isinstance(knob, Number) and knob.slider):
+    if not isinstance(knob, Number):
         return Box(**common)
+    if not knob.slider:
+        return Box(**common | {"text": "" if knob.is_blank(text) else text}, blank=knob.blank)
     low, high = _slider_ends(knob, float(text))
     scale: dict[str, Any] = {
         "low": low,
@@ -121,6 +129,8 @@ class Visit(Generic[State]):
     #: The whole link.
     pairs: Pairs
     around: Surroundings
+    #: The labels of the sidebar's controls by link key, whether or not they are on offer.
+    every_control: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def address(self) -> str:
@@ -133,11 +143,9 @@ class Visit(Generic[State]):
 
     def offers(self, key: str) -> bool:
         """Whether the link lets students have the control for a key."""
-        offered = self.show.controls
-        return offered == "all" or key in offered.replace(" ", "").split(",")
+        return self.show.controls == "all" or key in self.show.offered
 
     def control(self, key: str, **changes: Any) -> list[Control]:
-        """`changes` are to its knob. With `options`, any setting becomes a menu."""
         try:
             settings, name = owner_of(self.sections, key)
         except InputError:
@@ -145,11 +153,7 @@ class Visit(Generic[State]):
         # A display key is left out of the link while it is off, yet it needs its switch.
         if not self.offers(key) or not (name in settings.pairs() or isinstance(settings, Show)):
             return []
-        knob = settings.knob(name)
-        if "options" in changes:
-            knob = Choice(knob.label, "", help=knob.help)
-        knob = replace(knob, **changes) if changes else knob
-        return [control_for(key, knob, settings.text(name), self.around.host)]
+        return [control_for(key, settings, name, self.around.host, **changes)]
 
     def controls(self, *keys: str) -> list[Block]:
         return [block for key in keys for block in self.control(key)]

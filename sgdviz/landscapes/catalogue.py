@@ -25,9 +25,9 @@ def _square(half: float) -> tuple[float, ...]:
 
 CATALOGUE = {
     "hassoun": Entry(
-        "Hassoun's x·sin(1/x)",
+        "Many wells",
         "x*sin(1/x)",
-        "Plain descent from 0.07 stops at 0.058. Noise that fades carries runs to deeper minima.",
+        "From Hassoun's textbook. Plain descent sticks in a shallow well; fading noise frees it.",
         dict(view=(-0.5, 0.5), start=0.07, rate=1e-4, beta=200, alpha=0.02),
     ),
     "bowl": Entry(

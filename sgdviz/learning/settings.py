@@ -36,7 +36,7 @@ _SAMPLINGS = {
     "epochs": "Reshuffled epochs",
     "ordered": "Examples in order",
     "fresh": "Fresh examples",
-    "total": "All examples",
+    "total": "The full batch",
 }
 _GAINS = {"scalar": "Scalar", "matrix": "Matrix", "macqueen": "MacQueen's 1/n"}
 _MARKS = {"auto": "Automatic", "point": "Point", "comma": "Comma"}
@@ -101,7 +101,9 @@ class Training(Rule):
     )
     bias: bool = setting(Switch("Bias", True, "A weight on a constant input of 1."))
     spread: float = setting(
-        Number("First weights ±", 0, 0, 1000, help="Each starts at random within this of 0.")
+        Number(
+            "Spread of first weights", 0, 0, 1000, help="Each starts at random within this of 0."
+        )
     )
     decay: float = setting(
         Number("Weight decay", 0, 0, 100, (1e-5, 0.1), True, help="Times w, added to the gradient.")
@@ -110,7 +112,7 @@ class Training(Rule):
         Number("Linear term", 0, 0, 1, help="The sigmoid is tanh(a) plus this times a.")
     )
     target: float = setting(
-        Number("Targets ±", 0.9, 0.01, 10, help="What the output should be for a class.")
+        Number("Size of the targets", 0.9, 0.01, 10, help="Outputs should be this, or minus this.")
     )
     sampling: str = setting(Choice("Gradient from", "replacement", _SAMPLINGS))
     batch: int = setting(
@@ -126,8 +128,8 @@ class Training(Rule):
         )
     )
     layered: bool = setting(Switch("Output layer has its own noise"))
-    output_beta: float = setting(Number("Output noise β", 0, 0, 1e12, (0, 0.5)))
-    output_alpha: float = setting(Number("Output damping α", 0.01, 0, 1e6, (1e-4, 1), log=True))
+    output_beta: float = setting(Number("Output noise size β", 0, 0, 1e12, (0, 0.5)))
+    output_alpha: float = setting(Number("Output noise decay α", 0.01, 0, 1e6, (1e-4, 1), log=True))
 
     if TYPE_CHECKING:  # Fields take more than they hold: features may be a list.
 
@@ -175,17 +177,17 @@ class Training(Rule):
         self._check_method()
         kind, data = self.kind, DATA_SETS[self.data]
         if not _can_learn(kind, data):
-            message = f"{kind.label} needs classes, and data={self.data} has none; pick other data."
+            message = f"{kind.label} needs classes, and “{data.label}” has none; pick other data."
             raise InputError("data", message)
         if self.gain not in kind.gains:
-            raise InputError("gain", f"gain must be {' or '.join(kind.gains)} for {kind.label}.")
+            raise self.refusal("gain", f"must be {' or '.join(kind.gains)} for {kind.label}")
         if self.sampling == "fresh" and not data.generator:
-            message = f"sampling cannot be fresh, as data={self.data} is a fixed set; pick another."
+            message = f"“{data.label}” is a fixed set, so it has no fresh examples to draw."
             raise InputError("sampling", message)
         if self.data == "parity" and self.dimensions > _MOST_BITS:
-            raise InputError("dimensions", f"dimensions must be at most {_MOST_BITS} for parity.")
+            raise self.refusal("dimensions", f"must be at most {_MOST_BITS} for parity")
         if self.rows * self.dimensions > _MOST_NUMBERS:
-            message = f"rows × dimensions must be at most {_MOST_NUMBERS:,}; lower one of them."
+            message = f"Examples × inputs must be at most {_MOST_NUMBERS:,}; lower one of them."
             raise InputError("rows", message)
 
     def _check_method(self) -> None:

@@ -11,6 +11,7 @@ from sgdviz.drawing.display import Show
 from sgdviz.interface.host import Host
 from sgdviz.interface.page import reporting
 from sgdviz.interface.visit import owner_of
+from sgdviz.lessons.facts import QUOTE
 from sgdviz.lessons.lesson import LessonFile, fault
 from sgdviz.settings import links
 
@@ -29,12 +30,6 @@ def attempted(file: LessonFile, tried: Mapping[str, str]) -> tuple[bool, str]:
     return file.is_met(facts), file.status(facts, report)
 
 
-def _unfilled(field: str, text: str) -> _Slips:
-    if found := _PLACEHOLDER.search(text):
-        advice = "only explanation and status quote facts, as {name} or {name%}"
-        yield field, f"{quoted(found[0])} would be shown as it stands; {advice}"
-
-
 def _of_the_link(file: LessonFile, pages: Collection[str]) -> _Slips:
     lesson, prefixes = file.lesson, (*file.demonstration().sections, Show.prefix, "embed")
     path = urlsplit(lesson.link).path.strip("/").rpartition("/")[2] if "?" in lesson.link else ""
@@ -48,10 +43,13 @@ def _of_the_link(file: LessonFile, pages: Collection[str]) -> _Slips:
 
 def _of_the_words(file: LessonFile) -> _Slips:
     lesson, task = file.lesson, file.lesson.challenge
-    yield from _unfilled("setup", lesson.setup)
-    yield from _unfilled("prediction.question", lesson.prediction.question)
-    yield from _unfilled("challenge.goal", task.goal)
-    yield from _unfilled("challenge.hint", task.hint)
+    for field, text in lesson.texts():
+        words = file.shielded(text)
+        if field in ("explanation", "challenge.status"):
+            words = QUOTE.sub("", words)
+        if found := _PLACEHOLDER.search(words):
+            advice = "only explanation and status quote facts, as {name} or {name%}"
+            yield field, f"{quoted(found[0])} would be shown as it stands; {advice}"
     conditions = {
         "prediction.because": lesson.prediction.because,
         "challenge.met_when": task.met_when,
@@ -74,12 +72,12 @@ def _of_the_controls(file: LessonFile) -> _Slips:
 def _of_the_demonstration(file: LessonFile) -> _Slips:
     setup = file.demonstration()
     Host().check_work(setup.work)
-    yield from _unfilled("explanation", file.explanation(setup.facts(finish(reporting(setup)))))
+    file.explanation(setup.facts(finish(reporting(setup))))  # It raises what is wrong with it.
+    yield from ()
 
 
 def _of_the_challenge(file: LessonFile) -> _Slips:
     is_met, status = attempted(file, {})
-    yield from _unfilled("challenge.status", status)
     if is_met:
         yield "challenge.met_when", "holds at the start, before the student has done anything"
     if solution := links.read(file.lesson.challenge.solution):

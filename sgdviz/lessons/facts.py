@@ -19,7 +19,7 @@ _SIGNS = {
     "=": operator.eq,
 }
 _CONDITION = re.compile(rf"\s*({_NAME})\s*([<>]=?|=)=?\s*(\S+)\s*")
-_QUOTE = re.compile(rf"\{{({_NAME})(%?)\}}")
+QUOTE = re.compile(rf"\{{({_NAME})(%?)\}}")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)")
 
 
@@ -46,7 +46,7 @@ class Condition(NamedTuple):
 
 
 def read_condition(text: object) -> Condition:
-    match = _CONDITION.fullmatch(str(text))
+    match = _CONDITION.fullmatch(str(text).replace("≥", ">=").replace("≤", "<=").replace("−", "-"))
     if match and re.fullmatch(_NAME, match[3]):
         return Condition(match[1], match[2], match[3])
     if match and re.fullmatch(r"-?[0-9]*\.?[0-9]+(e-?[0-9]+)?%?", match[3]):
@@ -56,7 +56,7 @@ def read_condition(text: object) -> Condition:
 
 
 def names_in(text: str) -> list[str]:
-    return [name for name, _ in _QUOTE.findall(text)]
+    return [name for name, _ in QUOTE.findall(text)]
 
 
 def can_quote(text: str, facts: Facts) -> bool:
@@ -77,4 +77,4 @@ def with_numbers(text: str, facts: Facts) -> str:
         return percent(value) if match[2] else f"{value:,.0f}" if is_count else number(value)
 
     sentences = (each for each in _SENTENCE_END.split(text) if can_quote(each, facts))
-    return _QUOTE.sub(fill, "".join(sentences)).strip()
+    return QUOTE.sub(fill, "".join(sentences)).strip()

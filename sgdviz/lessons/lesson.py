@@ -10,8 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstra
 from sgdviz.common.causes import told
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.drawing.report import Report
+from sgdviz.interface.blocks import Prose
 from sgdviz.interface.page import ReportPage, Setup
 from sgdviz.interface.visit import owner_of
+from sgdviz.lessons import prose
 from sgdviz.lessons.facts import Condition, Facts, can_quote, names_in, read_condition, with_numbers
 from sgdviz.settings import links
 
@@ -47,7 +49,8 @@ class Challenge(_Table):
 
 
 class Lesson(_Table):
-    format: Literal[1] = 1
+    #: 2 reads $…$ in a text as LaTeX.
+    format: Literal[1, 2] = 1
     title: _Text
     source: str = ""
     page: str = "explore"
@@ -56,6 +59,14 @@ class Lesson(_Table):
     explanation: _Text
     prediction: Prediction
     challenge: Challenge
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """What students read, by field."""
+        yield from (("setup", self.setup), ("explanation", self.explanation))
+        yield "prediction.question", self.prediction.question
+        yield from (("prediction.choices", choice) for choice in self.prediction.choices)
+        for name in ("goal", "status", "hint"):
+            yield f"challenge.{name}", getattr(self.challenge, name)
 
 
 class LessonFile:
@@ -71,6 +82,19 @@ class LessonFile:
         with self._blaming("prediction.answer"):
             if lesson.prediction.answer > (count := len(lesson.prediction.choices)):
                 raise ValueError(f"must be the number of a choice, from 1 to {count}")
+        for field, text in lesson.texts() if self.has_latex else ():
+            with self._blaming(field):
+                prose.check_formulas(text)
+
+    @property
+    def has_latex(self) -> bool:
+        return self.lesson.format > 1
+
+    def shielded(self, text: str) -> str:
+        return prose.shielded(text) if self.has_latex else text
+
+    def shown(self, text: str) -> Prose:
+        return prose.pieces_of(text) if self.has_latex else text
 
     @contextlib.contextmanager
     def _blaming(self, field: str) -> Iterator[None]:
@@ -112,14 +136,15 @@ class LessonFile:
                     found = f"{condition.fact} = {facts[condition.fact]:.4g}"
                     raise ValueError(f"does not hold, as the experiment gives {found}")
         with self._blaming("explanation"):
-            return with_numbers(self.lesson.explanation, facts)
+            return prose.unshielded(with_numbers(self.shielded(self.lesson.explanation), facts))
 
     def facts(self, attempt: Setup[Any, Any], report: Report) -> Facts:
         """Those of an attempt. One that a student's change has taken away has no number."""
         if attempt == self.attempt({}):  # A name that is unknown at the start is the author's slip.
             return attempt.facts(report)
         task = self.lesson.challenge
-        names = [name for each in task.met_when for name in each.names] + names_in(task.status)
+        names = [name for each in task.met_when for name in each.names]
+        names += names_in(self.shielded(task.status))
         return dict.fromkeys(names, math.nan) | dict(attempt.facts(report))
 
     def is_met(self, facts: Facts) -> bool:
@@ -129,9 +154,9 @@ class LessonFile:
 
     def status(self, facts: Facts, report: Report) -> str:
         """How near the student is. Where the lesson's own line falls short, the page speaks."""
-        line = self.lesson.challenge.status
+        line = self.shielded(self.lesson.challenge.status)
         with self._blaming("challenge.status"):
-            filled, is_whole = with_numbers(line, facts), can_quote(line, facts)
+            filled, is_whole = prose.unshielded(with_numbers(line, facts)), can_quote(line, facts)
         if line and is_whole:
             return " ".join(told(report.cause, filled)).strip()
         if report.cause and report.cause.is_decisive:

@@ -33,7 +33,7 @@ def _parse(file: str, content: bytes, pages: _Pages) -> LessonFile:
     try:
         return LessonFile(file, Lesson.model_validate(tomllib.loads(decode(content))), pages)
     except tomllib.TOMLDecodeError as error:
-        hint = 'Each line is name = "text", with straight quotes.'
+        hint = 'Each line is name = "text", with straight quotes; LaTeX needs single ones.'
         raise InputError("file", f"{file} is not valid TOML: {error}. {hint}") from None
     except ValidationError as invalid:
         # A misspelt field is also a missing one, and the misspelling is the better clue.

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidat
 
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.settings import links
-from sgdviz.settings.knobs import Choice, Knob, Number, Unlisted
+from sgdviz.settings.knobs import Choice, Knob, Number, Switch, Unlisted
 
 
 def _as_shown(value: object) -> object:
@@ -56,10 +56,20 @@ def setting(knob: Knob) -> Any:
         if knob.whole:
             field.metadata.append(BeforeValidator(_read_whole))
         field.metadata.append(BeforeValidator(_as_shown))
+        if knob.blank:
+            field.metadata.append(_or_blank(knob))
     if isinstance(knob, Choice):
         field.metadata.append(_one_of(knob))
     field.metadata.append(knob)
     return field
+
+
+def _or_blank(knob: Number) -> BeforeValidator:
+    def read(value: object) -> object:
+        is_blank = isinstance(value, str) and value.strip().lower() in ("", knob.blank)
+        return knob.default if is_blank else value
+
+    return BeforeValidator(read)
 
 
 def _one_of(knob: Choice) -> PlainValidator:
@@ -102,6 +112,16 @@ class Settings(BaseModel):
         """Override to leave out of links and controls a field that has no effect just now."""
         return True
 
+    def why_idle(self, name: str) -> str:
+        """Override for a field that stays on offer while another leaves it nothing to do."""
+        return ""
+
+    @classmethod
+    def refusal(cls, name: str, complaint: str) -> InputError:
+        """A sentence that begins with a field's link key or, at its control, with its label."""
+        label = cls.knobs()[name].label
+        return InputError(name, f"{cls.prefix}{name} {complaint}.", f"{label} {complaint}.")
+
     @classmethod
     @functools.cache
     def knobs(cls) -> dict[str, Knob]:
@@ -139,11 +159,17 @@ class Settings(BaseModel):
         """A link key's value as its control shows it."""
         return self._pairs[key] if key in self._pairs else links.as_text(getattr(self, key))
 
-    def chosen(self, key: str) -> str:
-        """A choice in words."""
-        value, knob = getattr(self, key), self.knob(key)
-        assert isinstance(knob, Choice)
-        return value.label if isinstance(value, Unlisted) else knob.options[value]
+    def in_words(self, key: str) -> str:
+        """A link key's value as a sentence shows it."""
+        knob, text = self.knob(key), self.text(key)
+        if isinstance(knob, Choice):
+            value = getattr(self, key)
+            return value.label if isinstance(value, Unlisted) else knob.options[value]
+        if isinstance(knob, Switch):
+            return "on" if text == "1" else "off"
+        if isinstance(knob, Number):
+            return knob.blank if knob.is_blank(text) else text
+        return ", ".join(part.strip() for part in text.split(",")) or "automatic"
 
     @classmethod
     def from_pairs(cls, pairs: Mapping[str, str]) -> Self:
@@ -193,11 +219,12 @@ class Settings(BaseModel):
         name = str(error["loc"][0])
         if isinstance(cause := error.get("ctx", {}).get("error"), InputError):
             return cause
-        key = cls.prefix + name
         if name not in cls.knobs():
-            return InputError(name, f"{quoted(key)} is not a setting; check its spelling.")
+            return InputError(
+                name, f"{quoted(cls.prefix + name)} is not a setting; check its spelling."
+            )
         given = values.get(name, error["input"])
-        return InputError(name, f"{key} must be {cls.knobs()[name].expects}, not {quoted(given)}.")
+        return cls.refusal(name, f"must be {cls.knobs()[name].expects}, not {quoted(given)}")
 
 
 class HasLink(Protocol):

@@ -16,12 +16,19 @@ class Number:
     log: bool = False
     whole: bool = False
     help: str = ""
+    #: What the default means where it is no amount, such as "none". Its box is then left empty.
+    blank: str = ""
 
     @property
     def expects(self) -> str:
+        low = max(self.low, 0) if self.blank else self.low
+        span = f"a number from {low:g} to {self.high:g}"
         if self.whole:
-            return f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
-        return f"a number from {self.low:g} to {self.high:g}"
+            span = f"a whole number from {low:,.0f} to {self.high:,.0f}"
+        return f"{span}, or empty for {self.blank}" if self.blank else span
+
+    def is_blank(self, text: str) -> bool:
+        return bool(self.blank) and float(text) == self.default
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,12 @@ class Text:
 
 
 Knob = Number | Choice | Switch | Text
+
+
+def symbol_of(label: str) -> str:
+    """For a sentence: the symbol that ends a label such as "Noise size β", or else the label."""
+    last = label.split()[-1]
+    return last if len(last) <= 2 else label.lower()
 
 
 class Unlisted(str):

@@ -8,7 +8,7 @@ from typing import Self
 from sgdviz.common.errors import InputError
 from sgdviz.engine.rule import OWN_KNOBS
 from sgdviz.settings import links
-from sgdviz.settings.knobs import Choice, Switch
+from sgdviz.settings.knobs import Choice, Number, Switch, symbol_of
 from sgdviz.simulation.editing import edited
 from sgdviz.simulation.experiment import PARAMETER, Experiment
 
@@ -31,7 +31,19 @@ def _variant(first: Experiment, prefix: str, own: Mapping[str, str]) -> Experime
     try:
         return Experiment.from_pairs(shared | dict(own))
     except InputError as error:
-        raise InputError(prefix + error.field, f"In {prefix}{error.field}: {error}") from None
+        key = prefix + error.field
+        raise InputError(key, f"In {key}: {error}", error.at_control) from None
+
+
+def _told(variant: Experiment, key: str, digits: int) -> str:
+    knob, text = variant.knob(key), variant.in_words(key)
+    if isinstance(knob, Switch):
+        return "averaging" if variant.average else "no averaging"
+    if isinstance(knob, Choice):
+        return text
+    if isinstance(knob, Number) and not (knob.whole or text == knob.blank):
+        text = links.as_text(float(f"{float(text):.{digits}g}"))
+    return f"{symbol_of(knob.label)} = {text[:24]}"
 
 
 @dataclass(frozen=True)
@@ -73,15 +85,17 @@ class Comparison:
         return list(dict.fromkeys(key for variant in self.variants for key in variant.pairs()))
 
     @property
+    def common_keys(self) -> list[str]:
+        """Those that every variant has. The others come with a choice, such as of a schedule."""
+        return [key for key in self.keys if all(key in each.pairs() for each in self.variants)]
+
+    @property
     def varied(self) -> list[str]:
         """The link keys that have a control for each variant. One of them applies to all."""
         first = self.variants[0].pairs()
         own = self.chosen | set(self.differing)
         varied = [key for key in self.keys if key in own or key not in first]
-        is_anchored = any(
-            all(key in variant.pairs() for variant in self.variants) for key in varied
-        )
-        return varied if is_anchored else [*varied, "rate"]
+        return varied if set(varied) & set(self.common_keys) else [*varied, "rate"]
 
     def pairs(self) -> dict[str, str]:
         varied = self.varied
@@ -105,22 +119,14 @@ class Comparison:
         if self.names:
             return list(self.names)
 
-        def part(variant: Experiment, key: str) -> str:
-            knob, text = variant.knob(key), variant.text(key)
-            if isinstance(knob, Switch):
-                return "averaging" if text == "1" else "no averaging"
-            if isinstance(knob, Choice):
-                return variant.chosen(key)
-            symbol = knob.label.split()[-1]
-            return f"{symbol if len(symbol) <= 2 else key} = {text[:24]}"
-
         keys = self.differing[:_NAMED_DIFFERENCES]
-        labels = [
-            ", ".join(part(variant, key) for key in keys if key in variant.pairs())
-            for variant in self.variants
-        ]
-        if len(set(labels)) == len(labels) and all(labels):
-            return labels
+        for digits in (3, 6, 17):  # As few as tell the variants apart.
+            labels = [
+                ", ".join(_told(variant, key, digits) for key in keys if key in variant.pairs())
+                for variant in self.variants
+            ]
+            if len(set(labels)) == len(labels) and all(labels):
+                return labels
         return [f"variant {n} ({label})".removesuffix(" ()") for n, label in enumerate(labels, 1)]
 
     def edited(

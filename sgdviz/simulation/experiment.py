@@ -87,7 +87,7 @@ class Experiment(Rule):
         Text(
             "View",
             (-3, 3),
-            "the numbers x_low, x_high (and y_low, y_high), each within ±1e15",
+            "the two ends of each axis, such as -3, 3, all within ±1e15",
             "What is drawn and searched for minima. It is not a wall.",
         )
     )
@@ -103,7 +103,7 @@ class Experiment(Rule):
         Choice(
             "Gradient from",
             "replacement",
-            {"replacement": "A random batch", "total": "All examples"},
+            {"replacement": "A random batch", "total": "The full batch"},
         )
     )
     batch: int = setting(
@@ -151,8 +151,8 @@ class Experiment(Rule):
             try:
                 (_,) = _POINT.validate_python([value])
             except ValidationError:
-                message = f"{PARAMETER}{name} must be a number within ±1e15, not {quoted(value)}."
-                raise InputError(PARAMETER + name, message) from None
+                key, said = PARAMETER + name, f"must be a number within ±1e15, not {quoted(value)}."
+                raise InputError(key, f"{key} {said}", f"{name} {said}") from None
         return given
 
     def check(self) -> None:
@@ -160,22 +160,22 @@ class Experiment(Rule):
         names = self.formula.variables
         of = f"for a cost in {' and '.join(names)}"
         if len(self.view) != 2 * self.dimensions:
-            wanted = ", ".join(f"{name}_low, {name}_high" for name in names)
-            raise InputError("view", f"view must be {wanted} {of}, with points for decimals.")
+            wanted = ", ".join(f"lowest {name}, highest {name}" for name in names)
+            raise self.refusal("view", f"must be {wanted} {of}, with points for decimals")
         for low, high in zip(self.view[::2], self.view[1::2], strict=True):
             if not low < high:
-                raise InputError("view", "view must give each low end first, below its high end.")
+                raise self.refusal("view", "must give each low end first, below its high end")
             if high - low < max(1e-9 * max(abs(low), abs(high)), 1e-12):
-                raise InputError("view", "view is too narrow to compute in; widen it.")
+                raise self.refusal("view", "is too narrow to compute in; widen it")
         function = self.function
         if self.start == "random":
             return
         if len(self.start) != self.dimensions:
             wanted = "one number" if self.dimensions == 1 else "two numbers"
-            raise InputError("start", f"start must be {wanted} {of}, with points for decimals.")
+            raise self.refusal("start", f"must be {wanted} {of}, with points for decimals")
         if not np.isfinite(function.value(np.array(self.start)[:, None])[0]):
             where = links.as_text(self.start)
-            raise InputError("start", f"The cost is undefined at start = {where}; start elsewhere.")
+            raise InputError("start", f"The cost is undefined at {where}; start elsewhere.")
 
     @property
     def entry(self) -> Entry:

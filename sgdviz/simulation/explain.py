@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sgdviz.common.causes import Cause, Fates, cause_of
+from sgdviz.common.causes import MANY, Cause, Fates, cause_of
 from sgdviz.common.wording import count_of, letter, number, percent
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.outcomes import MISSES, SETTLED_WITHIN
@@ -82,7 +82,7 @@ def _moving(result: Result) -> int:
 
 
 def _tally(result: Result) -> str:
-    """For example: "37% of 2,000 runs ended in a global minimum; 2% left the view." """
+    """For example: "37% of 2,000 runs ended in a global minimum; 12% left the view." """
     runs, everyone = result.experiment.runs, count_of(result.experiment.runs, "run")
     if result.landscape.is_global.any():
         won = result.succeeded
@@ -100,7 +100,7 @@ def _tally(result: Result) -> str:
         (result.count("other"), "ended in no minimum's basin"),
         (_moving(result), "are not at rest in their minimum"),
     ):
-        if count:
+        if count >= (1 if fate == "diverged" else MANY * runs):
             clauses.append(f"{percent(count / runs)} {fate}")
     return "; ".join(clauses) + "."
 
@@ -113,8 +113,8 @@ def _too_fast(experiment: Experiment, minimum: int, rate: float) -> str:
         return ""
     relation = "above" if rate > limit * (1 + 1e-9) else "at"
     return (
-        f"Rate {number(rate, 4)} is {relation} the stability limit of {number(limit, 4)} "
-        f"for the minimum at {landscape.place(minimum)}"
+        f"The learning rate {number(rate, 4)} is {relation} the stability limit of "
+        f"{number(limit, 4)} for the minimum at {landscape.place(minimum)}"
     )
 
 
@@ -188,11 +188,11 @@ def _why_not_home(result: Result) -> str:
     runs, method = result.experiment.runs, result.experiment.method
     if (hindered := (result.hindered & ~result.settled).mean()) > 0.1:
         return f"For {percent(hindered)} of runs {method.hindrance} at the last step."
-    if result.experiment.optimizer == "newton" and result.count("other") > runs / 50:
-        return "Newton's method seeks any level point, so saddles and maxima draw it too."
+    if method.seeks_level_ground and result.count("other") >= MANY * runs:
+        return f"{method.label}'s method seeks any level point, so saddles and maxima draw it too."
     if result.count("other") > runs / 2:
         return "They are on a saddle, a maximum, a plateau, or a slope that leads out of the view."
-    if _moving(result) > runs / 50:
+    if _moving(result) >= MANY * runs:
         return _why_moving(result)
     landscape, fullest = result.landscape, int(result.counts.argmax())
     if result.settled_counts[fullest] == runs and not result.success:

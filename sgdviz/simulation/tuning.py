@@ -15,7 +15,7 @@ from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.jobs import Job, portion, remembered
 from sgdviz.settings.base import Commas, setting
-from sgdviz.settings.knobs import Choice, Number, Text
+from sgdviz.settings.knobs import Choice, Number, Text, symbol_of
 from sgdviz.simulation.barriers import ample_noise
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.speed import SpeedOptions
@@ -28,11 +28,11 @@ STAGES = len(DONE) - 1
 _End = Annotated[float, Field(ge=-1e15, le=1e15)]
 _Range = Literal["fit", "auto"] | Annotated[tuple[_End, _End], Commas]
 _RANGE = Text(
-    "From, to",
+    "Range",
     "fit",
     "two numbers such as 0.002, 0.2, or fit, or auto",
-    "Two numbers. With auto, the map surrounds the setting's value below. "
-    "With fit it does too, but the noise β is fitted to the cost's barriers.",
+    "Two numbers, or a word: “auto” surrounds the setting's value below, and “fit” also fits the "
+    "noise size β to the cost's barriers.",
 )
 
 
@@ -49,15 +49,15 @@ class Tuning(SpeedOptions):
     x_range: _Range = setting(_RANGE)
     y: str = setting(Text("Up", "beta"))
     y_range: _Range = setting(_RANGE)
-    size: int = setting(Number("Cells a side", 16, 2, 30, whole=True))
-    runs: int = setting(Number("Runs a cell", 200, 10, 100_000, whole=True))
+    size: int = setting(Number("Cells each way", 16, 2, 30, whole=True))
+    runs: int = setting(Number("Runs in a cell", 200, 10, 100_000, whole=True))
 
     def check(self) -> None:
         if self.x == self.y:
-            raise InputError("y", "page.x and page.y must be two different settings.")
+            raise self.refusal("y", "must be another setting than the one across")
         for name, ends in (("x_range", self.x_range), ("y_range", self.y_range)):
             if isinstance(ends, tuple) and not ends[0] < ends[1]:
-                raise InputError(name, f"page.{name} must give its low end first.")
+                raise self.refusal(name, "must give its low end first")
 
     def edited(self, texts: Mapping[str, str]) -> Self:
         """Another setting needs another range; choosing the other axis's setting swaps the two."""
@@ -114,8 +114,8 @@ def _side(experiment: Experiment, name: str, key: str, ends: _Range, size: int) 
     low, high = ends if isinstance(ends, tuple) else _surrounding(experiment, key)
     knob = experiment.knob(key)
     if isinstance(knob, Number) and not knob.low <= low <= high <= knob.high:
-        message = f"page.{name}_range must lie within what {key} can be: {knob.expects}."
-        raise InputError(f"{name}_range", message)
+        within = f"must lie within what {symbol_of(knob.label)} can be: {knob.expects}"
+        raise Tuning.refusal(f"{name}_range", within)
     is_log = low > 0 and high >= 9.999 * low
     values = np.geomspace(low, high, size) if is_log else np.linspace(low, high, size)
     # Each value keeps the digits that tell it from its neighbours, so that links read well.

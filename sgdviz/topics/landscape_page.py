@@ -4,11 +4,15 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sgdviz.common.errors import InputError
+from sgdviz.common.jobs import Job
+from sgdviz.drawing.equations import experiment_latex
+from sgdviz.drawing.preview import before_the_runs, preview_of
+from sgdviz.drawing.report import Report
 from sgdviz.engine.rule import OWN_KNOBS
 from sgdviz.interface import parts
 from sgdviz.interface.blocks import Block, Box, Button, Edit, Menu
 from sgdviz.interface.page import Options, ReportPage, Setup
-from sgdviz.interface.visit import Pairs, Place, Visit
+from sgdviz.interface.visit import Pairs, Place, Surroundings, Visit
 from sgdviz.landscapes.catalogue import CATALOGUE
 from sgdviz.settings import links
 from sgdviz.settings.base import Settings
@@ -123,6 +127,14 @@ class LandscapePage(ReportPage[Experiment, Options]):
 
     def experiment_in(self, state: Setup[Experiment, Options]) -> Experiment:
         return state.subject
+
+    def previewing(self, setup: Setup[Experiment, Options], around: Surroundings) -> Job[Report]:
+        panel = yield from around.compute(before_the_runs, setup.subject)
+        return preview_of(panel, setup.subject.link(), self.equations(setup))
+
+    def equations(self, setup: Setup[Experiment, Options]) -> list[str]:
+        """Those that stand over the preview."""
+        return experiment_latex(setup.subject)
 
     def subject_edited(self, visit: Visit[Setup[Experiment, Options]], texts: Pairs) -> Experiment:
         return editing.edited(visit.state.subject, texts, self.earlier(visit))

@@ -25,8 +25,11 @@ def test_the_projector_view_is_larger_and_follows_to_other_pages(visitor):
 def test_a_link_chooses_the_controls(visitor):
     visitor.open("?show.controls=beta,rate")
     boxes = visitor.page.get_by_role("textbox")
-    assert boxes.evaluate_all("all => all.map(box => box.ariaLabel)") == ["Noise β", "Rate ε"]
-    visitor.type("Noise β", 20).press("Reset").wait_to_show(beta=200)
+    assert boxes.evaluate_all("all => all.map(box => box.ariaLabel)") == [
+        "Noise size β",
+        "Learning rate ε",
+    ]
+    visitor.type("Noise size β", 20).press("Reset").wait_to_show(beta=200)
     assert boxes.count() == 2
 
 
@@ -41,7 +44,7 @@ def test_sharing_says_so_lowers_the_limit_and_outlives_a_restart(new_visitor):
         visitor = new_visitor(sharing.url).open("?runs=1000000")
         assert "limit here is 200,000,000" in visitor.text()
         assert "limit here" in visitor.open("?show.pin=runs%3D1000000").text()
-        table = visitor.open("?cost=double-well").type("Noise β", 11).table("Outcomes")
+        table = visitor.open("?cost=double-well").type("Noise size β", 11).table("Outcomes")
     with sharing:
         visitor.page.reload()
         assert visitor.wait_to_show(cost="double-well", beta=11).table("Outcomes") == table
@@ -64,7 +67,7 @@ def test_the_manuals_proxy_serves_the_app_under_a_sub_path(new_visitor, tmp_path
         with Server(command=command, port=port, path="sgd/") as proxy:
             visitor = new_visitor(proxy.url).open("compare").wait_to_show(vs2__beta=200)
             visitor.page.get_by_role("link", name="Explore β = 50").click()
-            visitor.wait_to_show(beta=50).type("Noise β", 70).wait_to_show(beta=70)
+            visitor.wait_to_show(beta=50).type("Noise size β", 70).wait_to_show(beta=70)
             assert visitor.download("Outcomes (CSV)").startswith("\ufeffminimum,kind".encode())
             visitor.page.keyboard.press("Escape")
             assert visitor.shared_link().startswith(f"{proxy.url}?v=1")

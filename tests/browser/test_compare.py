@@ -13,8 +13,8 @@ def test_opens_on_hassouns_figure_and_judges_the_difference(visitor):
 
 def test_the_link_holds_every_variant(visitor, new_visitor):
     visitor.open("compare").choose("Preset", "A race").press("Add a variant")
-    visitor.box("Rate ε").nth(3).fill("0.05")
-    visitor.box("Rate ε").nth(3).press("Enter")
+    visitor.box("Learning rate ε").nth(3).fill("0.05")
+    visitor.box("Learning rate ε").nth(3).press("Enter")
     visitor.wait_to_show(vs4__rate=0.05, vs4__optimizer="adam").press("Remove")
     visitor.wait_to_show(optimizer="momentum", vs3__rate=0.05)
     other = new_visitor().open(visitor.page.url.removeprefix(visitor.url))
@@ -31,6 +31,8 @@ def test_any_setting_can_differ_and_the_rest_are_shared(visitor):
     visitor.page.get_by_role("checkbox", name="Tilt a").check()
     visitor.box("Tilt a").nth(1).fill("-0.2")
     visitor.box("Tilt a").nth(1).press("Enter")
-    visitor.wait_to_show(p__a=0.3, vs2__p__a=-0.2).type("Damping α", 0.01).wait_to_show(alpha=0.01)
+    visitor.wait_to_show(p__a=0.3, vs2__p__a=-0.2).type("Noise decay α", 0.01).wait_to_show(
+        alpha=0.01
+    )
     assert "vs2.alpha" not in visitor.address()
     assert visitor.panel("curve1").is_visible()

@@ -35,7 +35,7 @@ def test_explore_can_be_worked_by_keyboard_alone(visitor):
                 return
         pytest.fail(f"Tab never reaches {control}.")
 
-    tab_to(visitor.page.get_by_role("slider", name="Noise β"))
+    tab_to(visitor.page.get_by_role("slider", name="Noise size β"))
     keyboard.press("Home")
     visitor.wait_to_show(beta=0)
     tab_to(visitor.player())

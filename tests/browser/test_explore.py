@@ -19,7 +19,10 @@ def test_opens_on_hassouns_example_with_the_whole_experiment_in_the_address(visi
 
 def test_the_main_controls_and_both_pictures_fit_a_small_laptop(visitor):
     visitor.open("?cost=himmelblau")
-    parts = [visitor.box(label) for label in ("Formula", "Noise β", "Damping α", "Rate ε")]
+    parts = [
+        visitor.box(label)
+        for label in ("Formula", "Noise size β", "Noise decay α", "Learning rate ε")
+    ]
     for part in [*parts, visitor.panel("contours"), visitor.panel("histogram")]:
         box = part.bounding_box()
         assert box["y"] + box["height"] <= 768
@@ -29,17 +32,21 @@ def test_the_main_controls_and_both_pictures_fit_a_small_laptop(visitor):
 def test_the_address_keeps_up_and_opens_the_same_in_a_new_browser(visitor, new_visitor):
     visitor.open()
     for beta in (50, 400, 120):
-        visitor.box("Noise β").fill(str(beta))
-        visitor.box("Noise β").press("Enter")
+        visitor.box("Noise size β").fill(str(beta))
+        visitor.box("Noise size β").press("Enter")
     visitor.wait_to_show(beta=120)
     other = new_visitor().open(visitor.page.url.removeprefix(visitor.url))
-    assert other.box("Noise β").input_value() == "120"
+    assert other.box("Noise size β").input_value() == "120"
     assert other.table("Outcomes") == visitor.table("Outcomes")
 
 
 @pytest.mark.parametrize(
     ("label", "typed", "message"),
-    [("Rate ε", "abc", "rate must be"), ("Formula", "x +* 2", "*"), ("Noise β", "-1", "beta must")],
+    [
+        ("Learning rate ε", "abc", "rate must be"),
+        ("Formula", "x +* 2", "*"),
+        ("Noise size β", "-1", "beta must"),
+    ],
 )
 def test_bad_input_is_answered_beside_its_control_and_changes_nothing(
     visitor, label, typed, message

@@ -46,9 +46,9 @@ def test_the_wheel_serves_the_whole_app(new_visitor, tmp_path):
         def shares():
             return {row["Where"]: float(row["Share"][:-1]) for row in visitor.table("Outcomes")}
 
-        visitor.type("Noise β", 0).wait_to_show(beta=0)
+        visitor.type("Noise size β", 0).wait_to_show(beta=0)
         assert shares()["0.0581"] == 100
-        visitor.type("Noise β", 200).wait_to_show(beta=200)
+        visitor.type("Noise size β", 200).wait_to_show(beta=200)
         assert shares()["0.223"] == pytest.approx(31, abs=3)
         visitor.type("Formula", "(x^2-1)^2 + y^2").wait_to_show(cost="(x^2-1)^2 + y^2")
         assert visitor.panel("contours").locator(".contourlevel path").count() > 10

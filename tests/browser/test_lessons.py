@@ -16,7 +16,7 @@ def test_a_lesson_goes_from_prediction_to_a_met_challenge(visitor, host):
     margin = {"app": 0.5, "site": 5}[host]
     assert said == pytest.approx(100 * simulate(Experiment()).success, abs=margin)
     assert visitor.press("On to the challenge").verdict().startswith("Not yet.")
-    assert visitor.type("Damping α", 0.003).verdict().startswith("Challenge met.")
+    assert visitor.type("Noise decay α", 0.003).verdict().startswith("Challenge met.")
     visitor.page.reload()
     assert visitor.wait_to_show(alpha=0.003).verdict().startswith("Challenge met.")
     assert visitor.press("Next lesson").address()["lesson.stage"] == "predict"

@@ -17,19 +17,19 @@ def table_of(rows):
 
 
 def test_the_picture_follows_quick_hands_on_a_slider(visitor):
-    visitor.open().slider("Noise β").focus()
+    visitor.open().slider("Noise size β").focus()
     visitor.page.keyboard.press("ArrowRight")
     notch = float(visitor.settle().address()["beta"]) - 200
     for key in (["ArrowRight"] * 5 + ["ArrowLeft"] * 4) * 6:
         visitor.page.keyboard.press(key, delay=15)
     visitor.wait_to_show(beta=200 + 7 * notch)
-    assert float(visitor.box("Noise β").input_value()) == 200 + 7 * notch
+    assert float(visitor.box("Noise size β").input_value()) == 200 + 7 * notch
     assert visitor.page.get_by_role("dialog").count() == 0
 
 
 @pytest.mark.on_both
 def test_one_back_from_any_page_restores_the_experiment(visitor):
-    edited = visitor.open(EDITED).type("Noise β", 7).address()
+    edited = visitor.open(EDITED).type("Noise size β", 7).address()
     others = ("Compare", "Tune", "Annealing", "Convergence", "Global search")
     for title in (*others, "Learning", "Networks", "Lessons"):
         visitor.top_bar_link(title).click()
@@ -40,7 +40,11 @@ def test_one_back_from_any_page_restores_the_experiment(visitor):
 
 
 def test_one_back_from_a_cell_restores_the_map(visitor):
-    mapped = visitor.open(f"tune{EDITED}&page.size=3&page.runs=20").type("Rate ε", 0.02).address()
+    mapped = (
+        visitor.open(f"tune{EDITED}&page.size=3&page.runs=20")
+        .type("Learning rate ε", 0.02)
+        .address()
+    )
     visitor.click_at("success", 1, 2).expect_page("Explore")
     assert visitor.back().expect_page("Tune").address() == mapped
     assert visitor.panel("success").is_visible()
@@ -50,8 +54,8 @@ def test_a_slider_moved_early_on_a_slow_line_changes_only_its_setting(visitor):
     visitor.slow_down(latency_ms=150)
     visitor.page.goto(f"{visitor.url}?cost=double-well&optimizer=adam", wait_until="commit")
     for _ in range(2):
-        visitor.slider("Noise β").press("ArrowRight")
-    beta = float(visitor.box("Noise β").input_value())
+        visitor.slider("Noise size β").press("ArrowRight")
+    beta = float(visitor.box("Noise size β").input_value())
     opened = sgdviz.Experiment(cost="double-well", optimizer="adam")
     assert beta > opened.beta
     assert visitor.wait_to_show(beta=beta).address() == opened.replace(beta=beta).spoken_pairs()
@@ -65,13 +69,15 @@ def test_edits_and_an_upload_outlive_a_restart(new_visitor):
         learner.wait_to_show(file="mine.csv")
         phone = new_visitor(server.url, size=(390, 844), has_touch=True, is_mobile=True)
         phone.open(EDITED).open_sidebar()
-    phone.slider("Noise β").press("Home")
+    phone.slider("Noise size β").press("Home")
     phone.page.get_by_text("Reconnecting…").wait_for()
     learner.page.wait_for_timeout(6000)  # Long enough for a host to put up a dialog of its own.
-    learner.box("Rate ε").click(timeout=1000)
+    learner.box("Learning rate ε").click(timeout=1000)
     with server:
-        assert phone.wait_to_show(cost="double-well", beta=0).box("Noise β").input_value() == "0"
-        learner.type("Rate ε", 0.03).wait_to_show(file="mine.csv", rate=0.03)
+        assert (
+            phone.wait_to_show(cost="double-well", beta=0).box("Noise size β").input_value() == "0"
+        )
+        learner.type("Learning rate ε", 0.03).wait_to_show(file="mine.csv", rate=0.03)
         assert "12 rows used" in learner.text()
         assert learner.page.get_by_role("dialog").count() == 0
         learner.go_to("Compare").expect_page("Compare")
@@ -145,7 +151,7 @@ def played_offline(visitor, new_visitor, folder):
 
 
 def test_a_value_typed_without_enter_goes_along_to_compare(visitor):
-    visitor.open(EDITED).box("Noise β").fill("13")
+    visitor.open(EDITED).box("Noise size β").fill("13")
     # A hand holds the button down for long enough that the typed value is answered meanwhile.
     visitor.page.get_by_role("link", name="Open in Compare").click(delay=300)
     visitor.expect_page("Compare").wait_to_show(cost="double-well", beta=13)
@@ -153,7 +159,7 @@ def test_a_value_typed_without_enter_goes_along_to_compare(visitor):
 
 @pytest.mark.on_both
 def test_an_edited_experiment_comes_along_by_the_top_bar(visitor):
-    visitor.open(EDITED).press("Pin").toggle("Basins").type("Noise β", 7)
+    visitor.open(EDITED).press("Pin").toggle("Basins").type("Noise size β", 7)
     edited = visitor.address()
     for title in ("Compare", "Tune", "Annealing", "Convergence", "Global search", "Explore"):
         visitor.go_to(title).expect_page(title).wait_to_show(cost="double-well", beta=7, seed=5)
@@ -168,14 +174,14 @@ def test_an_untouched_preset_gives_way_to_the_pages_own(visitor):
 
 def test_reset_with_chosen_controls_gives_the_links_own_values(visitor):
     opened = visitor.open(f"{EDITED}&beta=5&optimizer=adam&show.controls=beta,alpha").address()
-    visitor.type("Noise β", 9).type("Damping α", 0.05).reload()
+    visitor.type("Noise size β", 9).type("Noise decay α", 0.05).reload()
     assert visitor.press("Reset").address() == opened
 
 
 def test_what_follows_from_an_edit_is_named_and_can_be_undone(visitor):
     before = visitor.open(EDITED).address()
     notice = visitor.choose("Landscape", "Rosenbrock").page.locator(".sgdviz-notice")
-    expect(notice).to_contain_text(re.compile("Changed with it: .*Rate ε"))
+    expect(notice).to_contain_text(re.compile("Changed with it: .*Learning rate ε"))
     assert visitor.press("Undo").address() == before
     expect(notice).to_be_hidden()
     visitor.choose("Landscape", "Kink").press("Dismiss")

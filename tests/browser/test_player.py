@@ -90,7 +90,7 @@ def test_a_click_on_a_bar_shows_its_runs_and_one_can_be_followed(visitor):
 
 
 def test_a_pinned_histogram_stays_while_settings_move(visitor):
-    visitor.open().press("Pin").type("Noise β", 50).wait_to_show(beta=50)
+    visitor.open().press("Pin").type("Noise size β", 50).wait_to_show(beta=50)
     assert "pinned" in visitor.player().inner_text()
     assert sgdviz.Experiment.from_link(visitor.address()["show.pin"]).beta == 200
     assert "pinned" not in visitor.press("Unpin").player().inner_text()
@@ -107,7 +107,7 @@ def test_each_layer_paints_something(visitor):
 def test_zoom_survives_a_change_of_settings_and_playback(visitor):
     start = visitor.open("?cost=himmelblau").address()["start"]
     visitor.drag(visitor.pixel("contours", 1, 4), visitor.pixel("contours", 4, 1))
-    visitor.type("Noise β", 80).wait_to_show(beta=80, start=start).press("Play")
+    visitor.type("Noise size β", 80).wait_to_show(beta=80, start=start).press("Play")
     assert visitor.x_range("contours") == pytest.approx([1, 4], abs=0.1)
     assert visitor.press("Reset zoom").x_range("contours") == pytest.approx([-5, 5])
 
@@ -117,13 +117,13 @@ def test_the_camera_survives_a_change_of_settings_and_playback(visitor):
     first = visitor.camera()
     turned = visitor.turn_surface().camera()
     assert turned != pytest.approx(first, abs=0.1)
-    visitor.type("Noise β", 80).wait_to_show(beta=80).press("Play")
+    visitor.type("Noise size β", 80).wait_to_show(beta=80).press("Play")
     assert visitor.camera() == pytest.approx(turned, abs=0.02)
 
 
 def test_the_picture_follows_a_held_slider_and_the_drag_is_one_step_of_the_history(visitor):
     page = visitor.open().page
-    box = page.get_by_role("slider", name="Noise β").bounding_box()
+    box = page.get_by_role("slider", name="Noise size β").bounding_box()
     middle = box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + box["width"] * 0.6, middle)
     page.mouse.down()
@@ -134,4 +134,4 @@ def test_the_picture_follows_a_held_slider_and_the_drag_is_one_step_of_the_histo
     page.mouse.up()
     page.wait_for_url("**beta=500*")
     page.go_back()
-    assert visitor.wait_to_show(beta=200).box("Noise β").input_value() == "200"
+    assert visitor.wait_to_show(beta=200).box("Noise size β").input_value() == "200"

@@ -47,21 +47,21 @@ def test_the_picture_follows_a_change_of_theme(visitor):
 
 def test_help_opens_by_keyboard_and_by_touch(visitor, new_visitor):
     help = "The size of the noise"
-    visitor.open().box("Noise β").press("Shift+Tab")
+    visitor.open().box("Noise size β").press("Shift+Tab")
     visitor.page.keyboard.press("Enter")
     expect(visitor.page.get_by_role("note")).to_contain_text(help)
     visitor.page.keyboard.press("Escape")
     expect(visitor.page.get_by_role("note")).to_have_count(0)
 
     phone = new_visitor(size=(390, 844), has_touch=True, is_mobile=True).open().open_sidebar()
-    phone.page.get_by_role("button", name="About Noise β").tap()
+    phone.page.get_by_role("button", name="About Noise size β").tap()
     expect(phone.page.get_by_role("note")).to_contain_text(help)
     expect(phone.page.get_by_role("note")).to_be_in_viewport(ratio=1)
 
 
 def test_what_is_being_typed_outlasts_the_answer_to_an_earlier_edit(visitor):
     visitor.open().slow_down(latency_ms=400)
-    visitor.box("Noise β").fill("50")
+    visitor.box("Noise size β").fill("50")
     visitor.box("Formula").fill("x^4 - ")
     assert visitor.wait_to_show(beta=50).box("Formula").input_value() == "x^4 - "
     expect(visitor.box("Formula")).to_be_focused()
@@ -73,10 +73,10 @@ def test_a_fault_in_drawing_is_reported_and_not_taken_for_a_lost_line(visitor):
           configurable: true, set() { delete document.title; throw new TypeError("planted"); },
         })"""
     )
-    visitor.box("Noise β").fill("5")
-    visitor.box("Noise β").press("Enter")
+    visitor.box("Noise size β").fill("5")
+    visitor.box("Noise size β").press("Enter")
     expect(visitor.page.locator(".sgdviz-notice")).to_contain_text("TypeError: planted")
-    visitor.box("Noise β").fill("6")
-    visitor.box("Noise β").press("Enter")
+    visitor.box("Noise size β").fill("6")
+    visitor.box("Noise size β").press("Enter")
     visitor.wait_to_show(beta=6)
     assert "planted" in visitor.faults.pop()

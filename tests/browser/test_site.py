@@ -108,7 +108,7 @@ def test_the_opening_plays_while_python_starts_and_an_edit_meanwhile_is_kept(vis
     expect(page.get_by_text(re.compile(r"Fetching Python… \d+%"))).to_be_visible()
     notice = page.locator(".sgdviz-starting").bounding_box()
     assert notice["y"] + notice["height"] < page.get_by_role("main").bounding_box()["y"]
-    for label, text in {"Noise β": "50", "Damping α": "0.01"}.items():
+    for label, text in {"Noise size β": "50", "Noise decay α": "0.01"}.items():
         visitor.box(label).fill(text)
         visitor.box(label).press("Enter")
     expect(page.locator("html")).not_to_have_attribute("data-live", "")
@@ -147,7 +147,7 @@ def test_an_embedded_page_is_its_picture_sentence_and_offered_controls(new_visit
     expect(visitor.page.get_by_role("textbox")).to_have_count(1)
     expect(visitor.panel("curve")).to_be_in_viewport(ratio=1)
     before = visitor.verdict()
-    assert visitor.type("Noise β", 0).wait_to_show(beta=0).verdict() != before
+    assert visitor.type("Noise size β", 0).wait_to_show(beta=0).verdict() != before
     assert visitor.address()["embed"] == "1"
 
 
@@ -158,7 +158,7 @@ def test_after_one_visit_every_page_and_export_works_with_the_host_gone(new_visi
     visitor.open("compare/?cost=double-well&runs=100&vs2.beta=3").wait_to_show(vs2__beta=3)
     for page in PAGES.values():
         visitor.go_to(page.title).expect_page(page.title)
-    visitor.open("?cost=bowl&runs=50").type("Noise β", 2).wait_to_show(beta=2)
+    visitor.open("?cost=bowl&runs=50").type("Noise size β", 2).wait_to_show(beta=2)
     marks = {"Outcomes": b"minimum,", "Python": b"sgdviz", "Offline player": b"plotly.js"}
     for label, mark in (marks | {"Picture (SVG)": b"<svg", "Picture (PNG)": b"PNG"}).items():
         assert mark in visitor.download(label)
@@ -208,7 +208,7 @@ def test_firefox_goes_live_answers_an_edit_and_reloads_offline(host, need, site,
         with StaticServer(site.folder) as server:
             firefox.open(f"{server.url}?cost=double-well&beta=5")
             wait_to_say("beta=5&")
-            firefox.type("Noise β", "7")
+            firefox.type("Noise size β", "7")
             wait_to_say("beta=7&")
             firefox.wait_for(IS_KEPT)
         firefox.open(f"{server.url}?cost=himmelblau&beta=30")

@@ -101,7 +101,7 @@ for (const link of pageLinks) {
 }
 addEventListener("popstate", markPage);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => app.redraw());
-document.querySelector("aside")?.append(app.sidebar.root);
+app.houseControls(document.querySelector("aside"));
 document.querySelector("main")?.append(starting, app.root);
 // At once, so that a frame shows no navigation while Python starts.
 document.documentElement.classList.toggle("sgdviz-embedded", new URLSearchParams(location.search).get("embed") === "1");

@@ -92,7 +92,7 @@ export default async function mount({ parentElement, data }) {
     shared.sgdvizStarted = true;
     return;
   }
-  const part = data === "sidebar" ? app.sidebar.root : app.root;
-  if (part.parentElement !== parentElement) parentElement.append(part);
-  if (data !== "sidebar") app.redraw();
+  if (data === "sidebar") return app.houseControls(parentElement);
+  if (app.root.parentElement !== parentElement) parentElement.append(app.root);
+  app.redraw();
 }

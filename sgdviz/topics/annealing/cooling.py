@@ -9,7 +9,7 @@ from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import number, percent
 from sgdviz.drawing import axes
-from sgdviz.drawing.equations import cost_latex
+from sgdviz.drawing.equations import cost_latex, labelled
 from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Layer
 from sgdviz.drawing.palette import COLOURS, MUTED
@@ -105,7 +105,7 @@ def report(experiment: Experiment) -> Job[Report]:
         sentence=f"{percent(fast.success)} of runs end in a global basin under exponential "
         f"cooling, and {percent(slow.success)} under logarithmic.",
         reason=reason,
-        equations=[*cost_latex(experiment), *laws],
+        equations=[*cost_latex(experiment), *labelled("Noise size", laws)],
         tables={"Coolings": Table(header, rows, _COLOURS)},
         facts={f"{name}_{fact}": own[fact] for name, own in facts.items() for fact in shown},
     ).led_by(cause_among(fates))

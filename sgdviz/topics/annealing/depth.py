@@ -79,16 +79,16 @@ def _why(
 def _bars_panel(history: History, key: ColourKey) -> Panel:
     named = [index for index, group in enumerate(key.groups) if group.minimum is not None]
     shares = key.gather(history.counts)[:, named] / history.experiment.runs
-    places = np.arange(len(named))
+    labels = [key.label(key.groups[index]) for index in named]
     bars = Bars(
-        x=places * 1.0,
+        x=histogram.category_places(labels),
         width=np.full(len(named), 0.7),
         share=shares,
         at=history.steps,
         colours=key.colours,
-        group=places,
+        group=np.array(named),
     )
-    x = histogram.category_axis([key.label(key.groups[index]) for index in named])
+    x = histogram.category_axis(labels)
     return Panel(
         name="depths",
         title="Share by minimum, from the deepest to the shallowest",

@@ -10,7 +10,7 @@ from sgdviz.common.intervals import Z95
 from sgdviz.common.jobs import Job
 from sgdviz.common.wording import letter, number, percent
 from sgdviz.drawing import axes, overlays
-from sgdviz.drawing.equations import cost_latex
+from sgdviz.drawing.equations import cost_latex, labelled
 from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Arrows, Curve, Dots, Layer, Marks
 from sgdviz.drawing.palette import COLOURS, INK, MUTED
@@ -89,7 +89,7 @@ def _table(escapes: Escapes, rate: float, law: Floats) -> Table:
         [*(number(value, otherwise="too few to time") for value in row), f"{count:,}"]
         for row, count in zip(values, escapes.counts, strict=True)
     ]
-    header = ["T", "ΔC/T", "Noise β", "Measured steps", "Kramers' steps", "Runs that escaped"]
+    header = ["T", "ΔC/T", "Noise size β", "Measured steps", "Kramers' steps", "Runs that escaped"]
     return Table(header, rows, _HOT_TO_COLD)
 
 
@@ -131,7 +131,10 @@ def report(experiment: Experiment) -> Job[Report]:
         scene=Scene(columns=[[_ground_panel(experiment, escapes)], charts], clock=steps),
         sentence=sentence,
         reason=reason,
-        equations=[*cost_latex(experiment), _LAWS[experiment.dimensions]],
+        equations=[
+            *cost_latex(experiment),
+            *labelled("Kramers' law", [_LAWS[experiment.dimensions]]),
+        ],
         tables={"Escape times": _table(escapes, rate, law)},
         facts={
             "barrier": well.barriers[0],

@@ -55,7 +55,7 @@ def _history_panel(history: History, spread: Floats, equilibrium: Equilibrium | 
         )
         for density, (_, colour), x in zip(densities, shown, ("x", "x2"), strict=False)
     ]
-    x = axes.axis("step", (0, last), nticks=3)
+    x = axes.axis("step", (0, last), tickvals=[0, last // 2], separatethousands=True)
     layout = axes.layout(x, axes.axis(history.experiment.formula.variables[0], bounds))
     if equilibrium:
         layout |= {"xaxis": x | {"domain": [0, 0.46]}}
@@ -94,7 +94,7 @@ def _why(history: History, equilibrium: Equilibrium, overlaps: Floats) -> str:
     heat, close = equilibrium.temperatures, np.flatnonzero(overlaps >= _CLOSE)
     if overlaps[-1] >= _CLOSE:
         since = history.steps[np.flatnonzero(~(overlaps >= _CLOSE)).max(initial=-1) + 1]
-        return f"They have been close to it since step {since:,}."
+        return f"The two densities have been close since step {since:,}."
     if equilibrium.is_lower_beyond:
         return "The cost is lower beyond the view, and the density gathers there; widen the view."
     runs, shares = history.experiment.runs, equilibrium.shares[-1]
@@ -102,15 +102,15 @@ def _why(history: History, equilibrium: Equilibrium, overlaps: Floats) -> str:
     basins_agree = (np.abs(history.counts[-1] / runs - shares) <= 3 * error + 1 / runs).all()
     # Chance alone takes up to about 2/√runs from the overlap, and no more.
     if 1 - overlaps[-1] < 2.2 / np.sqrt(runs) and basins_agree:
-        return "So few runs make too rough a histogram to match it; take more."
+        return "So few runs make too rough a histogram to match theory; take more."
     if close.size and heat[-1] < heat[close[-1]]:
         last = close[-1]
         return (
-            f"They kept up until step {history.steps[last]:,} (T = {number(heat[last], 2)}), "
-            "then cooled faster than they could follow."
+            f"Runs kept up with theory until step {history.steps[last]:,} "
+            f"(T = {number(heat[last], 2)}), then cooled faster than they could follow."
         )
     if heat[-1] < heat[0] / 2:
-        return "They cooled before they had caught up with it; slower cooling would help."
+        return "Runs cooled before they had caught up with theory; slower cooling would help."
     landscape = history.result.landscape
     if history.experiment.rates()[-1] * landscape.eigenvalues(landscape.minima[:, :1]).max() > 0.5:
         return "The Gibbs density needs steps that are short beside the well; lower the rate."
@@ -139,9 +139,9 @@ def report(experiment: Experiment) -> Job[Report]:
             is_warm = heat[-1] > 1e-6 * heat[0]
             when = f"At T = {number(heat[-1], 2)}" if is_warm else "Now that it is cold,"
             sentence = (
-                f"{when} the runs overlap the {name} density by {percent(round(overlaps[-1], 2))}: "
-                f"{percent(history.result.success)} are in a global basin, where it puts "
-                f"{percent(round(expected, 3))}."
+                f"{when} the runs overlap the {name} density by {percent(round(overlaps[-1], 2))}. "
+                f"Theory expects {percent(round(expected, 3))} of them in a global minimum's "
+                f"basin, and {percent(history.result.success)} are there."
             )
             reason = _why(history, equilibrium, overlaps)
     if not sentence:

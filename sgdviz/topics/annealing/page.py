@@ -3,7 +3,7 @@
 from sgdviz.common.jobs import Job
 from sgdviz.drawing.report import Report
 from sgdviz.interface import parts
-from sgdviz.interface.blocks import Block, Group, Heading, Words
+from sgdviz.interface.blocks import Block, Heading, Words
 from sgdviz.interface.exports import experiment_script, script_file
 from sgdviz.interface.page import Setup, Showing, reporting
 from sgdviz.interface.visit import Visit
@@ -38,11 +38,10 @@ class AnnealingPage(LandscapePage[Annealing]):
         files = {
             "Python script": script_file(experiment_script, self.name, setup.subject, setup.options)
         }
+        heading = Heading(topic.title, topic.intro)
+        tools = [self.carry(visit), *parts.menus(visit, seen, topic.title, files)]
         yield [
-            Heading(topic.title, topic.intro),
-            *parts.lead(seen),
-            parts.picture(visit, seen.scene),
-            Group("tools", [self.carry(visit), *parts.menus(visit, seen, topic.title, files)]),
+            parts.screen(heading, seen, parts.picture(visit, seen.scene), tools),
             Words(topic.notes, "caption"),
             *parts.tables(seen),
         ]

@@ -48,7 +48,7 @@ def _charts(history: History, expected: Floats, measured: Floats) -> list[Panel]
     legend = [LegendEntry("set by the rule", panels.THEORY), LegendEntry("measured", INK, "●")]
     rate_line = [Curve(x=dense * 1.0, y=rates, colours=[COLOURS[0]])]
     return [
-        panels.timeline("rates", "Rate ε", _falling_axis(rates), steps, rate_line),
+        panels.timeline("rates", "Learning rate ε", _falling_axis(rates), steps, rate_line),
         panels.timeline("heat", "Temperature", _falling_axis(theory), steps, readings, legend),
     ]
 

@@ -7,7 +7,6 @@ from typing import ClassVar, NamedTuple
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
 from sgdviz.drawing.equations import cost_latex
-from sgdviz.drawing.preview import previewing
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import Scene
 from sgdviz.settings.base import Settings, joint_link, setting
@@ -69,9 +68,9 @@ TOPICS = {
         "The rate sets the temperature",
         "Leave the noise alone and lower ε: the runs cool all the same.",
         "The rule sets T = ε·(c² + s²)/2, where s² is the variance of the sampled gradient. The "
-        "dots measure T from the runs' positions alone, as the mean of (w − w*)·∇C in their "
-        "wells. They read low while runs cross ridges, and high while runs still slide downhill "
-        "or when the rate is near its stability limit.",
+        "dots measure T from the runs' positions alone, as the mean of the gradient times the "
+        "offset from the well's minimum. They read low while runs cross ridges, and high while "
+        "runs still slide downhill or when the rate is near its stability limit.",
         rate.report,
     ),
     "depth": Topic(
@@ -98,7 +97,7 @@ def annealing(experiment: Experiment, options: Annealing) -> Job[Report]:
     try:
         report = yield from TOPICS[options.topic].job(experiment)
     except InputError as reason:
-        ground = (yield from previewing(experiment)).columns[0][0]
+        ground = yield from before_the_runs(experiment)
         scene = Scene(columns=[[dataclasses.replace(ground, click=panels.CLICK)]])
         report = Report(scene=scene, sentence=str(reason), equations=cost_latex(experiment))
     scene = dataclasses.replace(report.scene, shows=joint_link(experiment, options))

@@ -7,7 +7,7 @@ import numpy as np
 from sgdviz.common.arrays import Ints
 from sgdviz.common.intervals import difference
 from sgdviz.common.wording import number, percent
-from sgdviz.drawing.histogram import interval_text
+from sgdviz.drawing.histogram import groups_worth_a_bar, interval_text, worth_a_bar
 from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.palette import COLOURS
 from sgdviz.drawing.scene import Table
@@ -29,20 +29,29 @@ class Tally:
 
     def __init__(self, histories: Sequence[History], key: ColourKey | None) -> None:
         if key:
-            self.names = [key.label(group) for group in key.groups]
-            self.counts = [key.gather(history.counts) for history in histories]
+            names = [key.label(group) for group in key.groups]
+            counts = [key.gather(history.counts) for history in histories]
+            kept = groups_worth_a_bar(key, [h.counts / h.experiment.runs for h in histories])
         else:
-            self.names = ["global", "local", *MISSES]
-            self.counts = [_by_kind(history) for history in histories]
+            names, counts = ["global", "local", *MISSES], [*map(_by_kind, histories)]
+            worth = worth_a_bar([each / each[0].sum() for each in counts])
+            kept = [n for n, name in enumerate(names) if worth[n] or name == "global"]
+        self.names = [names[n] for n in kept]
+        self.counts = [each[:, kept] for each in counts]
+        #: Runs that are all alike have no sampling error, and get no intervals.
+        self.are_random = [history.experiment.is_random for history in histories]
 
     def table(self, labels: Sequence[str]) -> Table:
+        def cell(count: int, runs: int, is_random: bool) -> str:
+            share = percent(count / runs, True)
+            return f"{share} ({interval_text(count, runs)})" if is_random else share
+
         columns = [
-            [f"{percent(n / last.sum(), True)} ({interval_text(n, last.sum())})" for n in last]
-            for *_, last in self.counts
+            [cell(count, last.sum(), is_random) for count in last]
+            for (*_, last), is_random in zip(self.counts, self.are_random, strict=True)
         ]
-        return Table(
-            ["Outcome (95% interval)", *labels], list(zip(self.names, *columns, strict=True))
-        )
+        first = "Outcome (95% interval)" if any(self.are_random) else "Outcome"
+        return Table([first, *labels], list(zip(self.names, *columns, strict=True)))
 
 
 def _gap(results: Sequence[Result], first: int, second: int) -> tuple[float, float]:
@@ -56,7 +65,8 @@ def difference_table(labels: Sequence[str], results: Sequence[Result]) -> Table:
     rows = []
     for index, (label, result) in enumerate(zip(labels, results, strict=True)):
         gap, margin = _gap(results, 0, index)
-        against = f"{100 * gap:+.1f} ± {100 * margin:.1f} points".replace("-", "−")
+        error = f" ± {100 * margin:.1f}" if margin else ""
+        against = f"{100 * gap:+.1f}{error} points".replace("-", "−")
         verdict = [against, "yes" if abs(gap) > margin else "no"] if index else ["", ""]
         cost = number(explain.facts(result)["median_cost"], 4, "diverged")
         rows.append([label, percent(result.success, True), *verdict, cost])

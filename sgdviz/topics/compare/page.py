@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, portion
+from sgdviz.drawing.equations import cost_latex
 from sgdviz.drawing.palette import COLOURS
+from sgdviz.drawing.preview import before_the_runs, preview_of
 from sgdviz.drawing.report import Report
 from sgdviz.interface import parts
 from sgdviz.interface.blocks import Block, Button, Edit, Group, Heading, Picks, Words
 from sgdviz.interface.page import Change, ReportPage, Setup, Showing, reporting
-from sgdviz.interface.visit import Pairs, Place, Visit
+from sgdviz.interface.visit import Pairs, Place, Surroundings, Visit
 from sgdviz.settings import links
 from sgdviz.settings.base import Settings, joint_link
 from sgdviz.simulation.best_rate import finding_best_rate, work_of_tuning
@@ -39,8 +41,7 @@ def _variant_controls(visit: Visit[_Setup]) -> list[Block]:
     comparison, may_arrange = visit.state.subject, visit.offers(_DIFFERS)
     varied, count, found = comparison.varied, len(comparison.variants), list[Block]()
     if may_arrange:
-        names = {key: v.knob(key).label for v in comparison.variants for key in v.pairs()}
-        options = list(names.items())
+        options = [(key, comparison.variants[0].knob(key).label) for key in comparison.common_keys]
         found.append(
             Picks(key=_DIFFERS, label="What differs", text="", options=options, chosen=varied)
         )
@@ -121,6 +122,11 @@ class ComparePage(ReportPage[Comparison, CompareOptions]):
     def reporting(self, setup: _Setup) -> Job[Report]:
         return comparing(setup.subject, setup.options)
 
+    def previewing(self, setup: _Setup, around: Surroundings) -> Job[Report]:
+        first, rivals = setup.subject.variants[0], " against ".join(setup.subject.labels)
+        panel = yield from around.compute(before_the_runs, first)
+        return preview_of(panel, setup.link(), cost_latex(first), f"The variants: {rivals}.")
+
     def subject_edited(self, visit: Visit[_Setup], texts: Pairs) -> Comparison:
         comparison = visit.state.subject
         for key, text in texts.items():
@@ -187,11 +193,10 @@ class ComparePage(ReportPage[Comparison, CompareOptions]):
             )
         menus = parts.menus(visit, report, " against ".join(labels), own_files)
         measures = ("page.tolerance", "page.against") if "Scoreboard" in report.tables else ()
+        heading = Heading(preset or self.title, PRESETS[preset].point if preset else intro)
+        tools = [*parts.options(visit, visit.controls("page.run", *measures)), *menus]
         yield [
-            Heading(preset or self.title, PRESETS[preset].point if preset else intro),
-            *parts.lead(report),
-            parts.picture(visit, report.scene),
-            Group("tools", [*visit.controls("page.run", *measures), *menus]),
+            parts.screen(heading, report, parts.picture(visit, report.scene), tools),
             *parts.tables(report),
             Group("tools", onwards),
         ]

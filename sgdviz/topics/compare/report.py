@@ -12,7 +12,7 @@ from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import listed
 from sgdviz.drawing import axes, overlays, timelines
 from sgdviz.drawing.excess import Runner, excess_panel
-from sgdviz.drawing.histogram import category_axis
+from sgdviz.drawing.histogram import category_axis, category_places
 from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.layers import Bars, Dots, Layer, Paths
 from sgdviz.drawing.palette import COLOURS, INK
@@ -38,7 +38,7 @@ class CompareOptions(SpeedOptions):
     prefix: ClassVar[str] = "page."
 
     run: int = setting(
-        Number("Run to draw", 0, 0, MAX_RUNS - 1, whole=True, help="Its number, from 0.")
+        Number("Run shown", 0, 0, MAX_RUNS - 1, whole=True, help="Its number, from 0.")
     )
 
 
@@ -71,7 +71,7 @@ def _landscape_panel(entrants: Sequence[_Entrant], number: int) -> Panel:
         place: dict[str, Any] = {"at": trail.steps, "colours": colours}
         place |= terrain.at(trail.positions)
         on_line = key.landscape.dimensions == 1
-        runs.append(Paths(**place, width=1 if on_line else 1.7, opacity=0.35 if on_line else 0.9))
+        runs.append(Paths(**place, width=1 if on_line else 2.2, opacity=0.35 if on_line else 1))
         runs += overlays.start_mark(terrain, history.experiment)
     # Colour tells the variants apart here, so the minima go by their letters alone.
     minima = [
@@ -112,16 +112,17 @@ def _position_panel(entrants: Sequence[_Entrant], run: int) -> Panel:
 
 def _outcomes_panel(entrants: Sequence[_Entrant], tally: Tally) -> Panel:
     width = 0.8 / len(entrants)
-    places = np.arange(len(tally.names)) - 0.4 + width / 2
+    places = category_places(tally.names) - 0.4 + width / 2
     bars = []
     for index, (entrant, counts) in enumerate(zip(entrants, tally.counts, strict=True)):
         history = entrant.history
-        low, high = wilson(counts, history.experiment.runs)
+        runs = history.experiment.runs
+        low, high = wilson(counts, runs) if tally.are_random[index] else (None, None)
         bars.append(
             Bars(
                 x=places + index * width,
                 width=np.full(len(places), 0.92 * width),
-                share=counts / history.experiment.runs,
+                share=counts / runs,
                 low=low,
                 high=high,
                 at=history.steps,
@@ -135,7 +136,7 @@ def _outcomes_panel(entrants: Sequence[_Entrant], tally: Tally) -> Panel:
         summary="The share of each variant's runs at each outcome; the table has the numbers.",
         layout=axes.layout(category_axis(tally.names), axes.share_axis(tallest)),
         layers=bars,
-        legend=[LegendEntry("95% interval", INK, "│")],
+        legend=[LegendEntry("95% interval", INK, "│")] if any(tally.are_random) else [],
         weight=1.2,
     )
 

@@ -10,6 +10,7 @@ from sgdviz.simulation.experiment import Experiment
 from sgdviz.theory.convergence.decay import Convergence
 from sgdviz.topics.convergence.presets import INTRODUCTION, PRESETS
 from sgdviz.topics.convergence.report import converging, files
+from sgdviz.topics.convergence.words import naming
 from sgdviz.topics.landscape_page import LandscapePage, experiment_controls
 
 _Setup = Setup[Experiment, Convergence]
@@ -35,18 +36,21 @@ class ConvergencePage(LandscapePage[Convergence]):
     def showing(self, visit: Visit[_Setup]) -> Showing:
         setup, preset = visit.state, self.preset_of(visit.state)
         seen = yield from visit.around.compute(reporting, setup)
-        beside = [parts.listing("Checklist", seen.tables["Checklist"])]
+        say, tools = naming(setup.subject), list[Block]()
         if seen.facts["one_minimum"]:  # Without one w* there is only the gradient to measure.
-            beside += visit.control("page.measure")
-        menus = parts.menus(
-            visit, seen, setup.subject.entry.formula, files(setup.subject, setup.options)
-        )
-        beside.append(Group("tools", [self.carry(visit), *menus]))
+            labels = {"distance": say("Distance, E‖w − w*‖²"), "gradient": "Gradient, E‖∇C‖²"}
+            tools += visit.control("page.measure", options=labels)
+        own_files = files(setup.subject, setup.options)
+        tools += [
+            self.carry(visit),
+            *parts.menus(visit, seen, setup.subject.entry.formula, own_files),
+        ]
+        heading = Heading(self.title, say(PRESETS[preset].point if preset else INTRODUCTION))
+        checklist = parts.listing("Checklist", seen.tables["Checklist"])
+        shown = Group("columns", [parts.picture(visit, seen.scene), checklist])
         yield [
-            Heading(self.title, PRESETS[preset].point if preset else INTRODUCTION),
-            *parts.lead(seen),
-            Group("columns", [parts.picture(visit, seen.scene), Group("stack", beside)]),
-            Words(_NOTES, "caption"),
+            parts.screen(heading, seen, shown, tools),
+            Words(say(_NOTES), "caption"),
             parts.listing("Evidence", seen.tables["Evidence"]),
         ]
 

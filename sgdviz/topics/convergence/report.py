@@ -152,15 +152,20 @@ def converging(experiment: Experiment, options: Convergence) -> Job[Report]:
     )
     if experiment.dimensions == 2:
         scene = dataclasses.replace(scene, columns=[[error], [ground]], widths=(1.2, 1))
-    cause = words.common_cause(decay, checks, edges)
-    return Report(
+    cause, say = words.common_cause(decay, checks, edges), words.naming(experiment)
+    tables = {"Checklist": checklist.checklist(checks), "Evidence": checklist.evidence(checks)}
+    report = Report(
         scene=scene,
-        sentence=words.sentence(decay, checks),
-        reason="" if cause else words.reason(decay, checks),
-        equations=experiment_latex(experiment),
-        tables={"Checklist": checklist.checklist(checks), "Evidence": checklist.evidence(checks)},
+        sentence=say(words.sentence(decay, checks)),
+        reason="" if cause else say(words.reason(decay, checks)),
+        equations=experiment_latex(experiment, "w" if experiment.dimensions == 2 else ""),
+        tables={
+            label: table._replace(rows=[tuple(map(say, row)) for row in table.rows])
+            for label, table in tables.items()
+        },
         facts={name: float(value) for name, value in _facts(decay, checks, edges).items()},
-    ).led_by(cause)
+    )
+    return report.led_by(cause and cause._replace(reason=say(cause.reason)))
 
 
 def curve_table(experiment: Experiment, options: Convergence) -> Job[Columns]:

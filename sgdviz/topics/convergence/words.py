@@ -1,7 +1,8 @@
 """What the Convergence page says of the error's curve, and why it went that way."""
 
 import dataclasses
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,8 +16,14 @@ from sgdviz.theory.convergence.hypotheses import Check
 from sgdviz.topics.convergence import checklist
 
 
+def naming(experiment: Experiment) -> Callable[[str], str]:
+    """The theorems call the position w. A cost of one variable has its own name for it."""
+    name = experiment.formula.variables[0] if experiment.dimensions == 1 else "w"
+    return lambda text: re.sub(r"\bw\b", name, text)
+
+
 def symbol(decay: Decay) -> str:
-    return "E‖w − w*‖²" if decay.is_distance else "E‖∇C‖²"
+    return naming(decay.result.experiment)("E‖w − w*‖²") if decay.is_distance else "E‖∇C‖²"
 
 
 def _error(value: float) -> str:

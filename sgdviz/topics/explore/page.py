@@ -1,6 +1,7 @@
 """Pick a cost, a schedule and the noise; see the paths and where the runs end."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from sgdviz.common.jobs import Job
@@ -9,7 +10,7 @@ from sgdviz.drawing.report import Report
 from sgdviz.interface import parts
 from sgdviz.interface.blocks import Block, Button, Edit, Group, Heading, Words
 from sgdviz.interface.page import Page, Preset, Setup, Showing
-from sgdviz.interface.visit import Pairs, Visit
+from sgdviz.interface.visit import Pairs, Place, Visit
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.theory.quadratic import optimal
 from sgdviz.topics.explore.report import Exploration, exploring, files, work_of
@@ -22,10 +23,21 @@ from sgdviz.topics.landscape_page import (
 )
 
 _Setup = Setup[Experiment, Show]
+_OPENING = "hassoun"
+_WELCOME = "Each dot is one run of gradient descent, shaken by noise. Try another noise size β."
 _HOW = (
     "Click the landscape to move the start, and drag on it to zoom. Click a bar to see the runs "
     "that ended there. A run has settled when its last ten steps stay at its minimum."
 )
+
+
+def _heading(visit: Visit[_Setup]) -> Block:
+    """The opening landscape greets a newcomer, unless a lecturer has set the page up."""
+    entry = visit.state.subject.entry
+    if visit.state.subject.cost != _OPENING or visit.room:
+        return Heading(entry.title, entry.teaches)
+    lesson = parts.link_to(visit, "Start the first lesson", Place("lessons", {}))
+    return Group("tools", [Heading(entry.title, _WELCOME), lesson])
 
 
 def _layer_switches(visit: Visit[_Setup]) -> list[Block]:
@@ -49,7 +61,7 @@ def _run_tools(visit: Visit[_Setup], seen: Exploration) -> list[Block]:
         names = {"": "Any outcome"} | {group.name: key.label(group) for group in key.groups}
         names.setdefault(show.focus, show.focus)
         choices = visit.control("show.focus", options=names)
-        choices += visit.control("show.follow", label="Follow run number (−1 for none)")
+        choices += visit.control("show.follow")
         tools += parts.folder("Runs", choices, floats=True)
     if visit.offers("show.pin"):
         help = "Keeps this histogram as an outline while you change the settings."
@@ -59,7 +71,7 @@ def _run_tools(visit: Visit[_Setup], seen: Exploration) -> list[Block]:
 
 class ExplorePage(LandscapePage[Show]):
     name, title, options = "explore", "Explore", Show
-    presets: ClassVar[Mapping[str, Preset]] = {"Hassoun's example": Preset("cost=hassoun")}
+    presets: ClassVar[Mapping[str, Preset]] = {"Many wells": Preset(f"cost={_OPENING}")}
 
     def __init__(self, onwards: Sequence[Page[Any]]) -> None:
         #: The other pages that an experiment can be opened on.
@@ -102,12 +114,15 @@ class ExplorePage(LandscapePage[Show]):
         for stage in dict.fromkeys([layers.replace(predict=False), layers]):
             seen = yield from visit.around.compute(exploring, experiment, stage)
             menus = parts.menus(visit, seen, experiment.entry.formula, files(seen))
-            tools = [*_layer_switches(visit), menus[0], *_run_tools(visit, seen), *menus[1:]]
+            switches = parts.options(visit, _layer_switches(visit))
+            tools = [*switches, menus[0], *_run_tools(visit, seen), *menus[1:]]
+            shown = parts.picture(visit, seen.scene)
+            if (
+                not visit.around.request.has_link
+            ):  # The first sight of the app is of runs that move.
+                shown = replace(shown, autoplay=True)
             yield [
-                Heading(experiment.entry.title, experiment.entry.teaches),
-                *parts.lead(seen),
-                parts.picture(visit, seen.scene),
-                Group("tools", tools),
+                parts.screen(_heading(visit), seen, shown, tools),
                 *parts.tables(seen),
                 Words(_HOW, "caption"),
                 parts.picture(visit, seen.schedules, "schedules"),

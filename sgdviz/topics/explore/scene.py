@@ -2,7 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,26 +45,7 @@ def _path_opacity(result: Result, trails: Trails) -> float:
         return 0.22
     strides = result.landscape.view.length(np.diff(trails.positions, axis=0))
     widths = np.nansum(np.minimum(strides, 1)) / trails.runs.size
-    return float(np.clip(1 / np.sqrt(widths + 1e-9), 0.2, 0.75))
-
-
-def _bars(
-    key: ColourKey, history: History, ghost: Floats | None, prediction: Prediction | None
-) -> tuple[list[Layer], list[LegendEntry], float]:
-    """The histogram's layers, its legend and its tallest bar at the end."""
-    slots, runs = histogram.Slots(key), history.experiment.runs
-    layers = slots.bars(history.counts / runs, runs, at=history.steps)
-    legend = [LegendEntry("95% interval", INK, "│")]
-    tallest = slots.tallest(history.counts[-1] / runs)
-    if ghost is not None:
-        layers += slots.bars(ghost, widen=1.25, style="ghost", colours=[MUTED])
-        legend.append(LegendEntry("pinned", MUTED, "□"))
-        tallest = max(tallest, slots.tallest(ghost))
-    if prediction:
-        layers += histogram.predicted_layers(key, history, prediction)
-        legend.append(LegendEntry("predicted", INK))
-        tallest = max(tallest, slots.tallest(prediction.shares[-1]))
-    return layers, legend, tallest
+    return float(np.clip(1.3 / np.sqrt(widths + 1e-9), 0.25, 0.9))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -81,6 +62,32 @@ class Computed:
     runners: list[Runner]
     #: A run's own steps, where the others show their mean.
     iterates: Trails | None
+
+
+class _Histogram(NamedTuple):
+    slots: histogram.Slots
+    layers: list[Layer]
+    legend: list[LegendEntry]
+    #: At the end.
+    tallest: float
+
+
+def _histogram(found: Computed) -> _Histogram:
+    history, ghost, prediction = found.history, found.ghost, found.prediction
+    runs, is_random = history.experiment.runs, history.experiment.is_random
+    courses: list[Floats] = [history.counts / runs]
+    courses += [] if ghost is None else [ghost[None]]
+    courses += [prediction.shares.round(3)] if prediction else []
+    slots = histogram.Slots(found.key, courses)
+    layers = slots.bars(courses[0], runs if is_random else None, at=history.steps)
+    legend = [LegendEntry("95% interval", INK, "│")] if is_random else []
+    if ghost is not None:
+        layers += slots.bars(ghost, widen=1.25, style="ghost", colours=[MUTED])
+        legend.append(LegendEntry("pinned", MUTED, "□"))
+    if prediction:
+        layers += histogram.predicted_layers(slots, history, prediction)
+        legend.append(LegendEntry("predicted", INK))
+    return _Histogram(slots, layers, legend, max(slots.tallest(each[-1]) for each in courses))
 
 
 def _lens(found: Computed, show: Show) -> Lens:
@@ -116,7 +123,10 @@ def explore_scene(found: Computed, show: Show) -> Scene:
     }
     # Runs that all take the same path would pile up into one line, so it may as well be bold.
     faint = 1.0 if followed or not experiment.is_random else _path_opacity(result, trails)
-    moving: list[Layer] = [Paths(**terrain.at(trails.positions), **style, opacity=faint, width=1)]
+    width = 1 if on_line else 2.2 * faint**0.75
+    moving: list[Layer] = [
+        Paths(**terrain.at(trails.positions), **style, opacity=faint, width=width)
+    ]
     extra: list[LegendEntry] = []
     if followed:
         arrows, extra = step_arrows(terrain, followed)
@@ -133,7 +143,7 @@ def explore_scene(found: Computed, show: Show) -> Scene:
         lens_layers, lens_legend = lens.drawn()
         moving, extra, captions = moving + lens_layers, extra + lens_legend, lens.captions
     layers, legend = overlays.dressed(terrain, key, experiment, show, moving)
-    bars, bar_legend, tallest = _bars(key, history, found.ghost, found.prediction)
+    slots, bars, bar_legend, tallest = _histogram(found)
     where = histogram.histogram_summary(key, result)
     which = f" that ended in {show.focus}" if focus else ""
     title = f"Run {followed.run}" if followed else f"Runs{which}" if focus else terrain.title
@@ -146,7 +156,7 @@ def explore_scene(found: Computed, show: Show) -> Scene:
             [*legend, *extra, LegendEntry("positions", GREY, "▒"), *bar_legend],
             title=title,
             click=click,
-            layout=histogram.with_histogram_below(terrain.layout, tallest),
+            layout=slots.below(terrain.layout, tallest),
             summary=f"{terrain.summary} {where}",
         )
         x = axes.StepAxis(experiment.steps).place(trails.steps)
@@ -159,7 +169,7 @@ def explore_scene(found: Computed, show: Show) -> Scene:
             name="histogram",
             title="Where the runs are",
             summary=where,
-            layout=axes.layout(histogram.group_axis(key), axes.share_axis(tallest)),
+            layout=axes.layout(slots.row_axis(), axes.share_axis(tallest)),
             layers=bars,
             legend=bar_legend,
         )

@@ -9,7 +9,7 @@ from sgdviz.common.arrays import Flags, Floats, Ints
 from sgdviz.common.intervals import wilson
 from sgdviz.common.wording import number, percent
 from sgdviz.drawing import axes
-from sgdviz.drawing.histogram import category_axis
+from sgdviz.drawing.histogram import category_axis, category_places
 from sgdviz.drawing.layers import Bars, Layer
 from sgdviz.drawing.palette import COLOURS, GREY, INK
 from sgdviz.drawing.scene import LegendEntry, Panel
@@ -102,11 +102,11 @@ def success_bars(title: str, hits: Mapping[str, Flags], ids: Sequence[str]) -> P
     counts = np.array([each.sum() for each in hits.values()])
     runs, x = len(next(iter(hits.values()))), np.arange(len(hits))
     low, high = wilson(counts, runs)
-    across = category_axis(list(hits), range=[-0.5, len(x) - 0.5], tickangle=0)
+    across = category_axis(list(hits))
     shares = counts / runs
     bars = Bars(
-        x=1.0 * x,
-        width=np.full(len(x), 0.6),
+        x=category_places(list(hits)),
+        width=np.full(len(x), 1.2),
         share=shares,
         low=low,
         high=high,

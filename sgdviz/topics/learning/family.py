@@ -6,6 +6,7 @@ import numpy as np
 
 from sgdviz.common.jobs import Job
 from sgdviz.common.wording import listed, percent
+from sgdviz.drawing.equations import labelled
 from sgdviz.drawing.scene import Scene, Table
 from sgdviz.learning import studies
 from sgdviz.learning.examples import Examples
@@ -55,7 +56,7 @@ def family(variants: studies.Variants, examples: Examples) -> Job[TrainingReport
         sentence=f"At rest in the last {last}: {who}.",
         reason=f"One loop, one rate and one order of examples{ring}; only the loss differs.",
         equations=[
-            *(rf"\text{{{label}: }} {v.kind.latex[0]}" for label, v in variants.items()),
+            *(labelled(label, each.kind.latex)[0] for label, each in variants.items()),
             *words.rule(trained.training),
         ],
         tables={"Models": Table(["Model", cost, f"Moved in the last {last}"], rows)},

@@ -35,7 +35,7 @@ class _Options(Settings):
 
     run: int = setting(
         Number(
-            "Run shown", -1, -1, MAX_RUNS - 1, whole=True, help="Its number, or −1 for the best."
+            "Run shown", -1, -1, MAX_RUNS - 1, whole=True, help="Its number, from 0.", blank="best"
         )
     )
 
@@ -51,8 +51,8 @@ class _Options(Settings):
 class LearningOptions(_Options):
     view: str = setting(Choice("Show", "watch", VIEWS))
     size: int = setting(Number("Mini-batch size", 10, 2, 1000, (2, 100), log=True, whole=True))
-    across: int = setting(Number("Slice across", 0, 0, 100_000, whole=True))
-    up: int = setting(Number("Slice up", 0, 0, 100_000, whole=True))
+    across: int = setting(Number("Weight across", 0, 0, 100_000, whole=True))
+    up: int = setting(Number("Weight up", 0, 0, 100_000, whole=True))
 
     def applies(self, name: str) -> bool:
         if name in ("across", "up", "run"):
@@ -69,16 +69,17 @@ class NetworkOptions(_Options):
     method: str = setting(Choice("Method shown", "langevin", METHODS))
     cure: str = setting(Choice("Network shown", "none", CURES))
     slower: float = setting(
-        Number("Incremental rate ÷ ε", 0.1, 1e-6, 1, help="One example needs a smaller step.")
+        Number("Incremental rate, times ε", 0.1, 1e-6, 1, help="One example needs a smaller step.")
     )
     restarts: int = setting(Number("Restarts", 3, 2, 20, whole=True, help="They share the steps."))
     goal: float = setting(
         Number(
-            "Success below",
+            "Cost that counts as success",
             0,
             0,
             1e12,
-            help="A cost. With 0: the best plus a quarter, at least 0.01, but below guessing.",
+            help="Automatic is a quarter above the best run's, at least 0.01, but below guessing.",
+            blank="automatic",
         )
     )
 

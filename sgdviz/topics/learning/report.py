@@ -60,7 +60,7 @@ def _one_training(
     if len(trained.model.names) > 1:
         space = WeightSpace([watched], (options.across, options.up))
         fan, legend = yield from space.fan(current)
-        trail = space.trail(space.path, trained.steps, COLOURS[6])
+        trail = space.trail(space.path, trained.steps, COLOURS[4])
         columns.append([(yield from space.drawing([trail[0], *fan, trail[1]], legend))])
     costs = charts.curves(
         "Cost", "cost", [charts.Series("median", INK, trained.steps, course.costs)]

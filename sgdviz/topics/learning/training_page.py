@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
+from sgdviz.drawing.preview import preview_of
+from sgdviz.drawing.report import Report
 from sgdviz.interface import parts
 from sgdviz.interface.answering import PASTED
-from sgdviz.interface.blocks import Block, Edit, Group, Heading, Picks, Upload, Verdict, Words
+from sgdviz.interface.blocks import Block, Edit, Heading, Picks, Upload, Verdict, Words
 from sgdviz.interface.page import Change, Options, ReportPage, Setup, Showing, reporting
 from sgdviz.interface.visit import Pairs, Surroundings, Visit
 from sgdviz.learning.catalogue import MODELS
@@ -26,6 +28,7 @@ from sgdviz.tables.columns import Table
 from sgdviz.tables.roles import MOST_CLASSES, holds_numbers
 from sgdviz.topics.learning import words
 from sgdviz.topics.learning.files import files
+from sgdviz.topics.learning.preview import examples_panel
 from sgdviz.topics.learning.training_report import TrainingReport
 
 if TYPE_CHECKING:
@@ -91,6 +94,12 @@ def _column_controls(visit: Visit[Any], training: Training, table: Table) -> lis
 def _choosing(training: Training, table: Table | None) -> Job[Examples]:
     yield 0
     return examples_of(training, table)
+
+
+def _examples(training: Training, around: Surroundings) -> Job[Examples]:
+    table = _own_rows(training, around)
+    key = (_choosing, training, around.table.digest if around.table and table is not None else "")
+    return around.host.compute(key, functools.partial(_choosing, training, table))
 
 
 class TrainingPage(ReportPage[Training, Options]):
@@ -195,18 +204,19 @@ class TrainingPage(ReportPage[Training, Options]):
             found.append(Upload(key="paste", label="Or paste a table", text=PASTED, is_pasted=True))
         return found if table is None else found + _column_controls(visit, training, table)
 
+    def previewing(self, setup: Setup[Training, Options], around: Surroundings) -> Job[Report]:
+        examples = yield from _examples(setup.subject, around)
+        equations = words.equations(setup.subject, examples)
+        return preview_of(examples_panel(examples), setup.link(), equations)
+
     def showing(self, visit: Visit[Setup[Training, Options]]) -> Showing:
         training, options, own = visit.state.subject, visit.state.options, visit.around.table
-        table = _own_rows(training, visit.around)
-        key = (_choosing, training, own.digest if own and table is not None else "")
         try:
-            examples = yield from visit.around.host.compute(
-                key, functools.partial(_choosing, training, table)
-            )
+            examples = yield from _examples(training, visit.around)
         except InputError as error:
             if error.field != "file":
                 raise
-            how = "Upload or paste it in the sidebar, with one example in each row."
+            how = "Upload or paste it among the controls, with one example in each row."
             yield [Heading("Your own table", _KEPT_PRIVATE), Verdict(str(error), how)]
             return
         setup = replace(visit.state, examples=examples)
@@ -224,11 +234,9 @@ class TrainingPage(ReportPage[Training, Options]):
             )
         own_files = files(self.name, training, options, report, own.pasted if own else "")
         menus = parts.menus(visit, report, training.kind.label, own_files)
+        tools = [*parts.options(visit, self.tools(visit, examples)), *menus]
         yield [
-            heading,
-            *parts.lead(report),
-            parts.picture(visit, report.scene),
-            Group("tools", [*self.tools(visit, examples), *menus]),
+            parts.screen(heading, report, parts.picture(visit, report.scene), tools),
             *parts.tables(report),
             *(Words(note, "caption") for note in notes if note),
         ]

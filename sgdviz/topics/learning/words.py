@@ -1,11 +1,13 @@
 """A training's result as sentences, tables, equations and facts."""
 
+import re
+
 import numpy as np
 
 from sgdviz.common.causes import cause_of, told
 from sgdviz.common.errors import quoted
 from sgdviz.common.wording import count_of, listed, number, percent
-from sgdviz.drawing.equations import rule_latex
+from sgdviz.drawing.equations import labelled, rule_latex
 from sgdviz.drawing.scene import Table
 from sgdviz.learning.catalogue import NETWORKS
 from sgdviz.learning.examples import Examples
@@ -69,7 +71,7 @@ def _on_the_optimum(trained: Trained) -> str:
         case Ending.SHORT:
             mend = "try more steps"
             if training.sampling != "total" or training.gain == "macqueen":
-                mend = "that takes the gradient from all examples (sampling=total)"
+                mend = "that takes the gradient from the full batch"
             if training.beta:
                 mend = "try it without noise"
             return f"It has not reached the optimum to the digits shown; {mend}."
@@ -127,15 +129,17 @@ def equations(training: Training, examples: Examples) -> list[str]:
         own[1] = r"w_c \leftarrow w_c + \varepsilon\,([y = c] - P(c \mid x))\,x"
     if training.model in NETWORKS:
         if not examples.classes:
-            own[1] = own[1].replace("o = f", "o = ")
+            own[1] = re.sub(r"o = f(?:\\big)?\((.*?)(?:\\big)?\)$", r"o = \1", own[1])
         linear_term = f" + {training.twist:g}\\,a" if training.twist else ""
         own.append(rf"f(a) = \tanh a{linear_term}")
-    return [*own, *rule(training)]
+    second = "Output" if training.model in NETWORKS else "For one example"
+    return [*labelled("Loss", own[:1]), *labelled(second, own[1:]), *rule(training)]
 
 
 def rule(training: Training) -> list[str]:
     if training.gain == "macqueen":
-        return [r"\varepsilon = 1 / \text{(examples that } w_k \text{ has won)}"]
+        rate = r"\varepsilon = 1 / \text{(examples that } w_k \text{ has won)}"
+        return labelled("Learning rate", [rate])
     gradient = r"\nabla C" if training.sampling == "total" else r"\nabla J"
     if training.batch > 1:
         gradient = rf"\tfrac1{{{training.batch}}} \sum \nabla J"
@@ -146,5 +150,5 @@ def rule(training: Training) -> list[str]:
     parts = rule_latex(training, "w", gradient)
     if training.layered:
         output = training.replace(beta=training.output_beta, alpha=training.output_alpha)
-        parts += [r"\text{output layer:}", rule_latex(output, "v", gradient)[0]]
+        parts += rule_latex(output, "v", gradient, "Output layer's step")[:1]
     return parts

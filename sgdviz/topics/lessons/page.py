@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.jobs import Job
-from sgdviz.drawing.preview import previewing
 from sgdviz.drawing.report import Report
 from sgdviz.interface import parts
 from sgdviz.interface.blocks import Block, Button, Edit, Group, Heading, Menu, Verdict, Words
@@ -42,6 +41,11 @@ class _Sitting:
         return {name: f"{number}. {file.lesson.title}" for number, (name, file) in lessons}
 
 
+class _Stage(NamedTuple):
+    on_screen: list[Block]
+    below: Sequence[Block] = ()
+
+
 def _report(visit: Visit[_Sitting], setup: Setup[Any, Any]) -> Job[Report]:
     visit.around.host.check_work(setup.work)
     return visit.around.compute(reporting, setup)
@@ -52,50 +56,51 @@ def _carry(visit: Visit[_Sitting], setup: Setup[Any, Any]) -> Block:
     return parts.link_to(visit, f"Open in {setup.page.title}", place, Edit("carry"))
 
 
-def _predicting(visit: Visit[_Sitting]) -> Job[list[Block]]:
-    lesson, setup = visit.state.file.lesson, visit.state.setup
-    choices = enumerate(lesson.prediction.choices, 1)
+def _share(visit: Visit[_Sitting]) -> list[Block]:
+    return [parts.GAP, parts.share_menu(visit, switches=["projector"])]
+
+
+def _predicting(visit: Visit[_Sitting]) -> Job[_Stage]:
+    file, setup = visit.state.file, visit.state.setup
+    choices = enumerate(file.lesson.prediction.choices, 1)
     words = [
-        Words(lesson.setup),
-        Verdict(lesson.prediction.question),
-        *(Button(choice, Edit("guess", str(guess))) for guess, choice in choices),
-        Words("Choose one, and the experiment runs.", "caption"),
+        Words(file.shown(file.lesson.setup)),
+        Verdict(file.shown(file.lesson.prediction.question)),
+        *(Button(file.shown(choice), Edit("guess", str(guess))) for guess, choice in choices),
     ]
-    columns: list[Block] = [Group("stack", words)]
-    if experiment := setup.page.experiment_in(setup):
-        scene = yield from visit.around.compute(previewing, experiment)
-        columns.append(parts.picture(visit, scene, "lesson-preview"))
-    return [Group("columns", columns), Group("tools", [parts.share_menu(visit)])]
+    preview = yield from setup.page.previewing(setup, visit.around)
+    columns = [Group("stack", words), parts.picture(visit, preview.scene, "lesson-preview")]
+    how = Words("Choose an answer, and the experiment runs.", "caption")
+    return _Stage([Group("columns", columns), Group("tools", [how, *_share(visit)])])
 
 
-def _seeing(visit: Visit[_Sitting]) -> Job[list[Block]]:
+def _seeing(visit: Visit[_Sitting]) -> Job[_Stage]:
     file, progress, setup = visit.state.file, visit.state.progress, visit.state.setup
     report, prediction = (yield from _report(visit, setup)), file.lesson.prediction
     choices = dict(enumerate(prediction.choices, 1))
     answer, chosen = choices[prediction.answer], choices.get(progress.guess)
-    verdict = Verdict(f"The answer: {answer}", f"You chose: {chosen}" if chosen else "")
+    yours = file.shown(f"You chose: {chosen}") if chosen else ""
+    verdict = Verdict(file.shown(f"The answer: {answer}"), yours)
     if progress.guess == prediction.answer:
-        verdict = Verdict(f"You were right: {answer}", is_good=True)
+        verdict = Verdict(file.shown(f"You were right: {answer}"), is_good=True)
     onwards = Button("On to the challenge", Edit("lesson.stage", "try"), is_primary=True)
     again = Button("Start again", Edit("lesson.name", progress.name))
-    return [
+    on_screen = [
         verdict,
-        Words(file.explanation(setup.facts(report))),
+        Words(file.shown(file.explanation(setup.facts(report)))),
         replace(parts.picture(visit, report.scene, "lesson-result"), autoplay=True),
-        Group("tools", [onwards, _carry(visit, setup), again, parts.share_menu(visit)]),
-        *parts.lead(report),
-        *parts.tables(report),
+        Group("tools", [onwards, _carry(visit, setup), again, *_share(visit)]),
     ]
+    return _Stage(on_screen, [*parts.lead(report), *parts.tables(report)])
 
 
-def _trying(visit: Visit[_Sitting]) -> Job[list[Block]]:
+def _trying(visit: Visit[_Sitting]) -> Job[_Stage]:
     file, name, setup = visit.state.file, visit.state.progress.name, visit.state.setup
     task, controls = file.lesson.challenge, list[Block]()
     for key in task.controls:
         settings, own = owner_of(setup.sections, key)
         if own in settings.pairs():
-            knob, text = settings.knob(own), settings.text(own)
-            controls.append(control_for(ATTEMPT + key, knob, text, visit.around.host))
+            controls.append(control_for(ATTEMPT + key, settings, own, visit.around.host))
     report = yield from _report(visit, setup)
     facts = file.facts(setup, report)
     is_met = file.is_met(facts)
@@ -104,19 +109,21 @@ def _trying(visit: Visit[_Sitting]) -> Job[list[Block]]:
     if name != names[-1]:
         following = Edit("lesson.name", names[names.index(name) + 1])
         tools.append(Button("Next lesson", following, is_primary=True))
-    hint: list[Block] = [Words(task.hint)] if task.hint else []
+    hint: list[Block] = [Words(file.shown(task.hint))] if task.hint else []
     if task.solution:
         hint.append(Button("Show a solution", Edit("solution")))
     tools += [*parts.folder("Hint", hint, floats=True), _carry(visit, setup)]
-    tools += [Button("Start again", Edit("lesson.name", name)), parts.share_menu(visit)]
-    return [
-        Words(task.goal),
-        Group("tools", controls),
-        Verdict("Challenge met." if is_met else "Not yet.", file.status(facts, report), is_met),
-        parts.picture(visit, report.scene, "lesson-challenge"),
-        Group("tools", tools),
-        *([Words("To hand this in, copy the link under Share.", "caption")] if is_met else []),
-    ]
+    tools.append(Button("Start again", Edit("lesson.name", name)))
+    verdict = "Challenge met. To hand it in, copy the link under Share." if is_met else "Not yet."
+    return _Stage(
+        [
+            Words(file.shown(task.goal)),
+            Group("tools", controls),
+            Verdict(verdict, file.shown(file.status(facts, report)), is_met),
+            parts.picture(visit, report.scene, "lesson-challenge"),
+            Group("tools", [*tools, *_share(visit)]),
+        ]
+    )
 
 
 class LessonsPage(Page[_Sitting]):
@@ -178,5 +185,6 @@ class LessonsPage(Page[_Sitting]):
     def showing(self, visit: Visit[_Sitting]) -> Showing:
         sitting = visit.state
         stages = {"predict": _predicting, "see": _seeing, "try": _trying}
-        inside = yield from stages[sitting.progress.stage](visit)
-        yield [Heading(sitting.titles[sitting.progress.name], sitting.file.lesson.source), *inside]
+        stage = yield from stages[sitting.progress.stage](visit)
+        heading = Heading(sitting.titles[sitting.progress.name], sitting.file.lesson.source)
+        yield [Group("screen", [heading, *stage.on_screen]), *stage.below]

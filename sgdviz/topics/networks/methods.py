@@ -62,7 +62,7 @@ def _verdict(courses: Courses, hits: dict[str, Flags], labels: dict[str, str]) -
             f"{_against(hits['langevin'], hits[name])} {labels[name]}"
             for name in ("batch", "restarts")
         )
-        verdict = f"Allowing for sampling error, Langevin {', and '.join(rivals)}."
+        verdict = f"Allowing for sampling error, Langevin {' and '.join(rivals)}."
     else:
         verdict = "With β = 0 Langevin's rule adds no noise; raise it."
     share = courses["incremental"].work / courses["batch"].work
@@ -73,7 +73,7 @@ def _verdict(courses: Courses, hits: dict[str, Flags], labels: dict[str, str]) -
 
 def _mend(training: Training) -> str:
     if training.model == "mlp" and not training.spread:
-        return "Units that all start at 0 stay alike; raise the first weights."
+        return "Units that all start at 0 stay alike; raise the spread of the first weights."
     return "Try another rate, more steps or more units."
 
 
@@ -114,7 +114,7 @@ def methods(courses: Courses, watched: Watched, options: NetworkOptions) -> Job[
     )
     curves = charts.curves("Cost", "cost", series, charts.WORK)
     clock = work_clock(courses)
-    header = ["Method", "Success", "95% interval", "Median cost", "Example gradients a run"]
+    header = ["Method", "Success", "95% interval", "Median cost", "Example gradients in a run"]
     rows = [
         _row(labels[name], costs[name], hits[name], course.work * best_of[name])
         for name, course in courses.items()
@@ -127,7 +127,7 @@ def methods(courses: Courses, watched: Watched, options: NetworkOptions) -> Job[
         reason += _mend(training)
     return TrainingReport(
         scene=Scene(columns=[[picture], [bars, curves]], clock=clock, unit="example gradient"),
-        sentence=f"Success in {count_of(training.runs, 'run')}: {shares}.",
+        sentence=f"Of {count_of(training.runs, 'run')} with each method, these succeed: {shares}.",
         reason=reason,
         tables={
             "Methods": Table(header, rows, COLOURS[:4]),

@@ -15,7 +15,7 @@ from sgdviz.topics.landscape_page import LandscapePage, cost_controls, rule_cont
 from sgdviz.topics.search.files import files
 from sgdviz.topics.search.presets import PRESETS
 from sgdviz.topics.search.race import race_report
-from sgdviz.topics.search.report import searching
+from sgdviz.topics.search.report import searching, walk_latex
 
 _Setup = Setup[Experiment, Search]
 _INTROS = {
@@ -53,6 +53,9 @@ class SearchPage(LandscapePage[Search]):
         reason = f"{walk.reason} {race.sentence} {race.reason}"
         return replace(walk, reason=reason, tables={**walk.tables, **race.tables})
 
+    def equations(self, setup: _Setup) -> list[str]:
+        return walk_latex(setup.subject, setup.options)
+
     def controls(self, visit: Visit[_Setup]) -> list[Block]:
         is_plane = visit.state.subject.dimensions == 2
         nudges = visit.controls("page.nudge", "page.angle") if is_plane else []
@@ -79,11 +82,10 @@ class SearchPage(LandscapePage[Search]):
         def page(*track: Block) -> list[Block]:
             menus = parts.menus(visit, seen, experiment.entry.formula, own_files)
             walked, critical = parts.tables(seen)
+            heading = Heading(self.title, f"{_INTROS[search.method]} The methods race below.")
+            tools = [self.carry(visit), *menus]
             return [
-                Heading(self.title, f"{_INTROS[search.method]} The methods race below."),
-                *parts.lead(seen),
-                parts.picture(visit, seen.scene),
-                Group("tools", [self.carry(visit), *menus]),
+                parts.screen(heading, seen, parts.picture(visit, seen.scene), tools),
                 Heading("The race", level=2),
                 Words(_race_rules(search), "caption"),
                 Group("stack", track),

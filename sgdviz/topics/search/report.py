@@ -7,13 +7,12 @@ import numpy as np
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.jobs import Job
 from sgdviz.drawing import axes
-from sgdviz.drawing.equations import cost_latex
+from sgdviz.drawing.equations import cost_latex, labelled, position_latex
 from sgdviz.drawing.layers import Dots, Layer, Marks, Paths
 from sgdviz.drawing.palette import ALARM, COLOURS, MUTED
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import LegendEntry, Panel, Scene
 from sgdviz.drawing.terrain import CurveTerrain, Terrain, terrain_of
-from sgdviz.formulas.latex import name_latex
 from sgdviz.search.find import Found, finding, minima_count
 from sgdviz.search.options import Search
 from sgdviz.search.strategies import POLE_STRENGTH
@@ -27,17 +26,24 @@ _DOING = ("Descending", "Ascending", "Tunneling", "Nudging", "Starting")
 _BEST = COLOURS[2]
 _MOST_MARKS = 300
 _RULES = {
-    "descent-ascent": [
-        r"\text{descend: } <w> \leftarrow <w> - \varepsilon\,\nabla C",
-        r"\text{nudge: } <w> \leftarrow <w> + \Delta <w>",
-        r"\text{ascend: } <w> \leftarrow <w> + \varepsilon\,\nabla C",
-    ],
-    "tunneling": [
-        r"\text{tunnel: descend } T = (C - C_{\text{best}}) \,/ \prod_{\text{poles } p} "
+    "descent-ascent": {
+        "Descend": r"<w> \leftarrow <w> - \varepsilon\,\nabla C",
+        "Nudge": r"<w> \leftarrow <w> + \Delta",
+        "Ascend": r"<w> \leftarrow <w> + \varepsilon\,\nabla C",
+    },
+    "tunneling": {
+        "Tunnel down": r"T = (C - C_{\text{best}}) \,/ \prod_{\text{poles } p} "
         rf"\|<w> - p\|^{{{2 * POLE_STRENGTH:g}}} \text{{ until }} T \le 0"
-    ],
-    "multistart": [r"\text{from each start: } <w> \leftarrow <w> - \varepsilon\,\nabla C"],
+    },
+    "multistart": {"From each start": r"<w> \leftarrow <w> - \varepsilon\,\nabla C"},
 }
+
+
+def walk_latex(experiment: Experiment, search: Search) -> list[str]:
+    pieces = cost_latex(experiment)
+    for label, rule in _RULES[search.method].items():
+        pieces += labelled(label, [rule.replace("<w>", position_latex(experiment))])
+    return pieces
 
 
 def _walk_layers(found: Found, drawn: DrawnWalk, terrain: Terrain) -> list[Layer]:
@@ -193,15 +199,11 @@ def searching(experiment: Experiment, search: Search) -> Job[Report]:
     )
     yield 1.0
     facts = search_tables.facts(found, landscape, numbers)
-    w = name_latex(experiment.formula.variables[0]) if found.walk.on_line else r"\mathbf{w}"
     return Report(
         scene=scene,
         sentence=found.headline,
         reason=f"{found.caveats} {search_tables.judgement(facts)}".strip(),
-        equations=[
-            *cost_latex(experiment),
-            *(rule.replace("<w>", w) for rule in _RULES[search.method]),
-        ],
+        equations=walk_latex(experiment, search),
         tables={
             "Minima in the order found": search_tables.found_table(found, landscape, numbers),
             "Critical points": search_tables.critical_table(landscape, numbers),

@@ -10,7 +10,7 @@ from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.wording import number
 from sgdviz.drawing import axes
 from sgdviz.drawing.layers import Marks
-from sgdviz.drawing.palette import COLOURS, GRID, INK, MUTED
+from sgdviz.drawing.palette import COLOURS, GRID, INK
 from sgdviz.drawing.scene import LegendEntry
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.sweeps import Scores
@@ -79,7 +79,6 @@ def heat(
     grid: Grid, texts: list[str], z: Floats, colour: str, span: Floats, **ticks: Any
 ) -> dict[str, Any]:
     """A map's backdrop."""
-    bar = {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 0, "tickfont": {"color": MUTED}}
     trace = {
         "type": "heatmap",
         "z": z.reshape(grid.shape),
@@ -92,7 +91,7 @@ def heat(
         "zmax": span[0] + 1.18 * (span[1] - span[0]),
         "xgap": 1,
         "ygap": 1,
-        "colorbar": bar | ticks,
+        "colorbar": axes.colour_bar(**ticks),
     }
     layout = axes.layout(_cell_axis(grid.x), _cell_axis(grid.y))
     return {"data": [trace], "layout": layout, "click": "Click a cell to open it in Explore"}

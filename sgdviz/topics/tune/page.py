@@ -4,7 +4,7 @@ from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
 from sgdviz.drawing.report import Report
 from sgdviz.interface import parts
-from sgdviz.interface.blocks import Block, Edit, Folder, Group, Heading, Menu, Progress, Words
+from sgdviz.interface.blocks import Block, Edit, Folder, Heading, Menu, Progress, Words
 from sgdviz.interface.page import Change, Setup, Showing
 from sgdviz.interface.visit import Pairs, Place, Visit
 from sgdviz.settings import links
@@ -83,29 +83,31 @@ class TunePage(LandscapePage[Tuning]):
         is_trade_off = {setup.options.x, setup.options.y} == {"alpha", "beta"}
         return f"{TRADE_OFF} {_HOW}" if is_trade_off else _HOW
 
-    def _ending(self, visit: Visit[_Setup], seen: Tuned) -> list[Block]:
+    def _tools(self, visit: Visit[_Setup], seen: Tuned) -> list[Block]:
         experiment, tools = visit.state.subject, [self.carry(visit)]
         if seen.best:
             best = Place("explore", links.read(seen.best.link()))
-            tools.append(parts.link_to(visit, "Open the best in Explore", best))
+            tools.append(parts.link_to(visit, "Open the best", best))
         tools.append(_cell_menu(seen.grid))
-        tools += parts.menus(
-            visit, seen, experiment.entry.formula, files(experiment, visit.state.options)
-        )
-        notes = _NOTES + _TRADE_OFF_NOTES * (visit.state.options.map == "chance")
-        return [Group("tools", tools), *parts.tables(seen), Words(notes, "caption")]
+        own_files = files(experiment, visit.state.options)
+        return tools + parts.menus(visit, seen, experiment.entry.formula, own_files)
 
     def showing(self, visit: Visit[_Setup]) -> Showing:
-        setup, mend = visit.state, "lower the cells, the runs a cell or the steps"
+        setup, mend = visit.state, "lower the cells, the runs in a cell or the steps"
         visit.around.host.check_work(setup.work, mend=mend)
         heading = Heading(self.title, self._introduction(setup))
         for stage in range(1, FINISHED + 1):
             seen = yield from visit.around.compute(tuning, setup.subject, setup.options, stage)
-            doing = "Confirming…" if stage == FINISHED - 1 else "Filling in the map…"
-            below = (
-                self._ending(visit, seen) if stage == FINISHED else [Progress(seen.progress, doing)]
-            )
-            yield [heading, *parts.lead(seen), parts.picture(visit, seen.scene), *below]
+            shown = parts.picture(visit, seen.scene)
+            if stage < FINISHED:
+                doing = "Confirming…" if stage == FINISHED - 1 else "Filling in the map…"
+                yield [parts.screen(heading, seen, shown, [Progress(seen.progress, doing)])]
+        notes = _NOTES + (_TRADE_OFF_NOTES if setup.options.map == "chance" else "")
+        yield [
+            parts.screen(heading, seen, shown, self._tools(visit, seen)),
+            *parts.tables(seen),
+            Words(notes, "caption"),
+        ]
 
 
 TUNE = TunePage()

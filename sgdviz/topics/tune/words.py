@@ -9,9 +9,10 @@ import numpy as np
 from sgdviz.common.causes import Cause, cause_among, cause_of
 from sgdviz.common.wording import count_of, interval, number, percent
 from sgdviz.drawing.scene import Table
+from sgdviz.settings.knobs import symbol_of
 from sgdviz.simulation.advice import Advice, Trial, beats, map_fates, trial_fates
 from sgdviz.simulation.sweeps import Scores
-from sgdviz.simulation.tuning import Grid, Side, frontier
+from sgdviz.simulation.tuning import Grid, frontier
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +34,9 @@ class Findings:
         return self.advice if self.advice and beats(self.advice.trial, self.own) else None
 
 
-def _name(side: Side) -> str:
-    """The symbol that ends a label such as "Noise β", or else the label."""
-    last = side.label.split()[-1]
-    return last if len(last) <= 2 else side.label.lower()
-
-
 def where(grid: Grid, cell: int) -> str:
     pairs = zip((grid.x, grid.y), grid.values(cell), strict=True)
-    return ", ".join(f"{_name(side)} = {number(value, 9)}" for side, value in pairs)
+    return ", ".join(f"{symbol_of(side.label)} = {number(value, 9)}" for side, value in pairs)
 
 
 def chance_of(score: np.void) -> str:

@@ -24,6 +24,7 @@ const RETRY_MS = 1000;
 /** While a slider is dragged, a picture gets this long before a later value takes its place. */
 const DRAG_PATIENCE_MS = 700;
 const MOST_TABLE_BYTES = 50 * 2 ** 20;
+const PHONE = matchMedia("(max-width: 767px)");
 const pause = (/** @type {number} */ ms) => new Promise((resume) => setTimeout(resume, ms));
 
 export class App {
@@ -40,7 +41,12 @@ export class App {
     this.waiting = make("label", { className: "sgdviz-progress", hidden: true }, this.waitingText, this.bar);
     const notice = make("div", { className: "sgdviz-notice" }, this.notice.root, dismiss);
     const corner = make("div", { className: "sgdviz-corner" }, notice, this.waiting);
-    this.root = make("div", { className: "sgdviz-app" }, corner, this.main.root);
+    this.dock = make("div", { className: "sgdviz-dock" });
+    this.root = make("div", { className: "sgdviz-app" }, corner, this.main.root, this.dock);
+    /** @type {HTMLElement | null} The host's place for the controls. */
+    this.aside = null;
+    PHONE.addEventListener("change", () => this.houseControls());
+    this.houseControls();
     /** @type {Entry[]} Edits that the link does not hold yet, oldest first. */
     this.pending = [];
     /** @type {Map<string, string>} Why each control's last entry was refused. */
@@ -60,6 +66,16 @@ export class App {
       this.trail.moved();
       this.ask();
     });
+  }
+
+  /**
+   * On a phone the controls stay in sight under the picture, as a sidebar would cover it.
+   * @param {HTMLElement | null} [aside]
+   */
+  houseControls(aside = this.aside) {
+    this.aside = aside;
+    const home = PHONE.matches ? this.dock : aside;
+    if (this.sidebar.root.parentElement !== home) home?.append(this.sidebar.root);
   }
 
   /** @param {Uint8Array} [opening] An answer that the host has ready for the address, or the start of one. */

@@ -90,6 +90,38 @@ function withEquations(katex, content) {
   return new Blob([`<!doctype html>\n${page.documentElement.outerHTML}`]);
 }
 
+/**
+ * @param {App} app
+ * @param {string} latex
+ */
+function typeset(app, latex) {
+  const piece = make("span");
+  app.whenLoaded(piece, "katex", (katex) => katex.render(latex, piece, { throwOnError: false, strict: false }));
+  return piece;
+}
+
+/**
+ * @param {App} app
+ * @param {string | string[]} prose Plain text, or pieces that are text and LaTeX by turns.
+ */
+function inline(app, prose) {
+  return [prose].flat().map((piece, at) => (at % 2 ? typeset(app, piece) : piece));
+}
+
+/**
+ * A blank line in the text starts another.
+ * @param {(Node | string)[]} pieces
+ */
+function paragraphs(pieces) {
+  const found = [make("p")];
+  for (const piece of pieces) {
+    const [first, ...others] = typeof piece === "string" ? piece.split(/\n\s*\n/) : [piece];
+    found.at(-1)?.append(first);
+    found.push(...others.map((text) => make("p", {}, text)));
+  }
+  return found;
+}
+
 /** @type {Record<string, (app: App, first: Block) => Drawn>} */
 const DRAWERS = {
   ...CONTROLS,
@@ -97,30 +129,25 @@ const DRAWERS = {
   Heading: () => plain(make("div", { className: "sgdviz-title" }), ({ title, intro, level }) =>
     [make(level === 1 ? "h1" : "h2", {}, title), " ", make("p", {}, intro)]),
 
-  Verdict() {
+  Verdict(app) {
     const root = make("p", { className: "sgdviz-verdict", role: "status" });
     return plain(root, ({ sentence, reason, is_good }) => {
       root.classList.toggle("sgdviz-good", is_good);
-      return [make("strong", {}, sentence), ` ${reason}`];
+      return [make("strong", {}, ...inline(app, sentence)), " ", ...inline(app, reason)];
     });
   },
 
   Words: (app, { style }) => plain(
     make("div", { className: `sgdviz-${style}`, role: style === "problem" ? "alert" : null }),
-    (block) => block.text.split(/\n\s*\n/).map((/** @type {string} */ text) => make("p", {}, ...swatch(block.swatch), text)),
+    (block) => paragraphs([...swatch(block.swatch), ...inline(app, block.text)]),
   ),
 
   Equations(app) {
     const root = make("div", { className: "sgdviz-equations" });
     /** @type {Map<string, HTMLElement>} */
     let pieces = new Map();
-    const typeset = (/** @type {string} */ latex) => {
-      const piece = make("span");
-      app.whenLoaded(piece, "katex", (katex) => katex.render(latex, piece, { throwOnError: false, strict: false }));
-      return piece;
-    };
     return plain(root, ({ parts }) => {
-      pieces = new Map(parts.map((/** @type {string} */ latex) => [latex, pieces.get(latex) ?? typeset(latex)]));
+      pieces = new Map(parts.map((/** @type {string} */ latex) => [latex, pieces.get(latex) ?? typeset(app, latex)]));
       root.hidden = !parts.length;
       return [...pieces.values()];
     });
@@ -182,10 +209,11 @@ const DRAWERS = {
 
   Button(app, first) {
     const button = make(first.address ? "a" : "button", { className: "sgdviz-button" }), mark = helpMark();
+    const name = whenChanged((/** @type {string | string[]} */ label) => button.replaceChildren(...inline(app, label)));
     return {
       root: first.help ? make("div", { className: "sgdviz-head" }, button, mark.root) : button,
       update({ label, edit: [key, text], address, is_primary, help }) {
-        if (button.textContent !== label) button.textContent = label;
+        name(label);
         mark.update([label, help]);
         button.classList.toggle("sgdviz-primary", is_primary);
         if (address) button.setAttribute("href", app.trail.urlOf(address));

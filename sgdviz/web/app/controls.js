@@ -83,15 +83,17 @@ let controlCount = 0;
 function labelled(app, style, input, show, ...more) {
   input.id = `sgdviz-control-${controlCount++}`;
   const label = make("label", { htmlFor: input.id }), help = helpMark();
+  const idle = make("small");
   const head = make("div", { className: "sgdviz-head" }, label, help.root);
   const problem = make("p", { className: "sgdviz-problem", role: "alert", hidden: true });
-  const root = make("div", { className: `sgdviz-control sgdviz-${style}` }, head, input, ...more, problem);
+  const root = make("div", { className: `sgdviz-control sgdviz-${style}` }, head, input, ...more, idle, problem);
   let before = "";
   return {
     root,
     update(block) {
       root.dataset.key = block.key;
       help.update([block.label, block.help]);
+      if (idle.textContent !== block.why_idle) idle.textContent = block.why_idle;
       if (label.textContent !== block.label) label.textContent = input.ariaLabel = block.label;
       if (block.text !== before) app.refusals.delete(block.key); // Something else has set it since.
       before = block.text;
@@ -156,8 +158,8 @@ function notchesOf({ low, high, log, whole, zero }) {
 
 /** @type {Record<string, (app: App, first: Block) => Drawn>} */
 export const CONTROLS = {
-  Box(app, { key }) {
-    const box = typed(make("input", { type: "text" }), () => app.edit({ key, text: box.value }));
+  Box(app, { key, blank }) {
+    const box = typed(make("input", { type: "text", placeholder: blank }), () => app.edit({ key, text: box.value }));
     return labelled(app, "box", box, (block) => { box.value = block.text; });
   },
 
@@ -261,6 +263,6 @@ function optionList(app, { key }, type) {
     const chosen = block.chosen ?? [block.text];
     fill(block.options);
     for (const input of list.querySelectorAll("input")) input.checked = chosen.includes(input.value);
-    summary.textContent = [...list.querySelectorAll("label:has(:checked)")].map((each) => each.textContent).join(", ");
+    summary.textContent = [...list.querySelectorAll("label:has(:checked)")].map((each) => each.textContent).join(", ") || block.text;
   });
 }

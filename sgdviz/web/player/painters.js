@@ -1,5 +1,5 @@
 // One painter for each kind of layer in figures/layers.py. Each gets the canvas context, the layer
-// and a `view`: { to: projection, frame, blend, scale, theme, moving, label }.
+// and a `view`: { to: projection, frame, blend, scale, theme, moving, casing, label, occupy }.
 
 /** An array's row for a frame, or the array itself where it does not change. */
 export const rowOf = (values, frame) => (Array.isArray(values) ? values[frame] : values);
@@ -12,9 +12,21 @@ class Batches extends Map {
     if (!this.has(colour)) this.set(colour, new Path2D());
     return this.get(colour);
   }
-  stroke(context) {
-    for (const [colour, path] of this) { context.strokeStyle = colour; context.stroke(path); }
+  stroke(context, casing) {
+    for (const [colour, path] of this) strokeOver(context, path, colour, casing);
   }
+}
+
+/** On shaded ground a line lies on a wider one, `casing`, which keeps it from sinking in. */
+function strokeOver(context, path, colour, casing) {
+  if (casing) {
+    context.save();
+    context.globalAlpha **= 2;
+    context.lineWidth += casing.width;
+    Object.assign(context, { strokeStyle: casing.colour }).stroke(path);
+    context.restore();
+  }
+  Object.assign(context, { strokeStyle: colour }).stroke(path);
 }
 
 function heightOn([low, high, heights], x) {
@@ -25,14 +37,14 @@ function heightOn([low, high, heights], x) {
 
 const SPRITES = new Map();
 
-function sprite(colour, radius, ring) {
-  const key = [colour, radius, ring, devicePixelRatio].join();
+function sprite(colour, radius, ring, ringWidth) {
+  const key = [colour, radius, ring, ringWidth, devicePixelRatio].join();
   if (!SPRITES.has(key)) {
     const half = Math.ceil((radius + 1.5) * devicePixelRatio);
     const canvas = Object.assign(document.createElement("canvas"), { width: 2 * half, height: 2 * half });
     const context = canvas.getContext("2d");
     context.arc(half, half, radius * devicePixelRatio, 0, 7);
-    Object.assign(context, { fillStyle: colour, strokeStyle: ring, lineWidth: 1.5 * devicePixelRatio });
+    Object.assign(context, { fillStyle: colour, strokeStyle: ring, lineWidth: ringWidth * devicePixelRatio });
     context.fill();
     if (ring) context.stroke();
     SPRITES.set(key, canvas);
@@ -42,7 +54,7 @@ function sprite(colour, radius, ring) {
 
 const TRAIL_FRAMES = 1.2;
 
-function paintDots(context, layer, { to, frame, blend, scale, theme, moving }) {
+function paintDots(context, layer, { to, frame, blend, scale, theme, moving, casing }) {
   const now = frame + (layer.glide ? blend : 0);
   const groups = layer.group && rowOf(layer.group, frame);
   const count = rowOf(layer.x, frame).length;
@@ -75,7 +87,7 @@ function paintDots(context, layer, { to, frame, blend, scale, theme, moving }) {
     trails.stroke(context);
     context.globalAlpha = layer.opacity;
   }
-  const sprites = layer.colours.map((colour) => sprite(colour, layer.size * scale, layer.outline && theme.paper));
+  const sprites = layer.colours.map((colour) => sprite(colour, layer.size * scale, (layer.outline || casing) && theme.paper, layer.outline ? 1.5 : 0.6));
   places.forEach(([x, y], i) => {
     const image = sprites[groups ? groups[i] : 0], size = image.width / devicePixelRatio;
     context.drawImage(image, x - size / 2, y - size / 2, size, size);
@@ -87,7 +99,7 @@ function setLine(context, layer, scale) {
   context.setLineDash(layer.dash ? [6 * scale, 4 * scale] : []);
 }
 
-function paintPaths(context, layer, { to, frame, scale }) {
+function paintPaths(context, layer, { to, frame, scale, casing }) {
   const last = layer.at ? frame : layer.y.length - 1;
   const batches = new Batches();
   for (let i = 0; i < (layer.y[0]?.length ?? 0); i++) {
@@ -106,22 +118,21 @@ function paintPaths(context, layer, { to, frame, scale }) {
     }
   }
   setLine(context, layer, scale);
-  batches.stroke(context);
+  batches.stroke(context, casing);
 }
 
-function paintCurve(context, layer, { to, frame, scale }) {
-  const xs = rowOf(layer.x, frame), ys = rowOf(layer.y, frame);
+function paintCurve(context, layer, { to, frame, scale, casing }) {
+  const xs = rowOf(layer.x, frame), ys = rowOf(layer.y, frame), path = new Path2D();
   let drawing = false;
-  context.beginPath();
   xs.forEach((x, i) => {
     const [px, py] = to.point(x, ys[i]);
     const known = Number.isFinite(px + py);
-    if (known) context[drawing ? "lineTo" : "moveTo"](px, py);
+    if (known) path[drawing ? "lineTo" : "moveTo"](px, py);
     drawing = known;
   });
   setLine(context, layer, scale);
-  context.fillStyle = context.strokeStyle = layer.colours[0];
-  context[layer.fill ? "fill" : "stroke"]();
+  context.fillStyle = layer.colours[0];
+  if (layer.fill) context.fill(path); else strokeOver(context, path, layer.colours[0], casing);
 }
 
 /** A bar's left edge and width in pixels. */
@@ -135,7 +146,7 @@ function percentText(share) {
   return share < 0.0005 ? "<0.1%" : share >= 0.9995 && share < 1 ? ">99.9%" : `${(100 * (share + 1e-7)).toFixed(finer ? 1 : 0)}%`;
 }
 
-function paintBars(context, layer, { to, frame, scale, theme, label }) {
+function paintBars(context, layer, { to, frame, scale, theme, label, occupy }) {
   const shares = rowOf(layer.share, frame), floor = to.y.toPixel(0);
   const tallestFirst = Array.from(shares.keys()).sort((a, b) => shares[b] - shares[a]);
   for (const i of tallestFirst) {
@@ -150,6 +161,7 @@ function paintBars(context, layer, { to, frame, scale, theme, label }) {
       context.fillRect(left, top - 1.25 * scale, width, 2.5 * scale);
     } else {
       context.fillRect(left, top, width, floor - top);
+      occupy(left, left + width, top);
     }
     if (layer.low) {
       top = to.y.toPixel(rowOf(layer.high, frame)[i]);
@@ -158,28 +170,29 @@ function paintBars(context, layer, { to, frame, scale, theme, label }) {
       if (width > 3) context.fillRect(middle - 0.75 * scale, top, 1.5 * scale, height);
     }
     if (layer.labelled && layer.style === "solid" && (width > 18 * scale || shares[i] >= 0.05)) {
-      label(percentText(shares[i]), middle, Math.max(top - 8 * scale, to.box[1] + 6 * scale));
+      label(percentText(shares[i]), middle, Math.max(top - 8 * scale, to.box[1] + 6 * scale), true);
     }
   }
 }
 
-function paintArrows(context, layer, { to, frame, scale }) {
+function paintArrows(context, layer, { to, frame, scale, casing }) {
   const [xs, ys, dxs, dys] = [layer.x, layer.y, layer.dx, layer.dy].map((values) => rowOf(values, frame));
-  context.beginPath();
+  const path = new Path2D();
   xs.forEach((x, i) => {
     const [fromX, fromY] = to.point(x, ys[i]), [toX, toY] = to.point(x + dxs[i], ys[i] + dys[i]);
     const length = Math.hypot(toX - fromX, toY - fromY);
     if (!(length > 0.5)) return;
     const angle = Math.atan2(toY - fromY, toX - fromX), head = Math.min((2 + 2.4 * layer.width) * scale, length);
-    context.moveTo(fromX, fromY);
-    context.lineTo(toX, toY);
+    path.moveTo(fromX, fromY);
+    path.lineTo(toX, toY);
     for (const side of [-0.5, 0.5]) {
-      context.moveTo(toX, toY);
-      context.lineTo(toX - head * Math.cos(angle + side), toY - head * Math.sin(angle + side));
+      path.moveTo(toX, toY);
+      path.lineTo(toX - head * Math.cos(angle + side), toY - head * Math.sin(angle + side));
     }
   });
   setLine(context, layer, scale);
-  Object.assign(context, { strokeStyle: layer.colours[0], lineCap: "round" }).stroke();
+  context.lineCap = "round";
+  strokeOver(context, path, layer.colours[0], casing);
 }
 
 function rasterOf(layer, rows) {

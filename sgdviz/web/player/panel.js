@@ -18,18 +18,37 @@ export function frameAt(steps, step) {
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, showAxisDragHandles: false };
 
+const FILL_ICON = '<svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4"/></svg>';
+
+/** Hides each tick label that would touch the one before it. */
+function thinTicks(plot) {
+  const axes = new Set([...plot.querySelectorAll("g[class$=tick]")].map((tick) => tick.parentNode));
+  const placed = [...axes].map((axis) => [...axis.querySelectorAll("g[class$=tick] > text")].map((text) => [text, text.getBoundingClientRect()]));
+  for (const labels of placed) {
+    let before = null;
+    for (const [text, box] of labels) {
+      const slack = 0.15 * Math.min(box.height, box.width);
+      const touches = before && box.left < before.right + slack && before.left < box.right + slack
+        && box.top < before.bottom - slack && before.top < box.bottom - slack;
+      text.style.visibility = touches ? "hidden" : "";
+      if (!touches) before = box;
+    }
+  }
+}
+
 export class Panel {
-  constructor(Plotly, report) {
+  constructor(Plotly, report, onFill) {
     Object.assign(this, { Plotly, report, layers: [], step: Infinity, zoom: [] });
     this.heading = element("div", "sgdviz-heading");
     this.plot = element("div", "sgdviz-plot");
     this.canvas = element("canvas", "sgdviz-canvas");
     this.unzoom = element("button", "sgdviz-unzoom", { textContent: "Reset zoom", hidden: true, type: "button" });
     this.unzoom.onclick = () => this.resetZoom();
+    this.filler = element("button", "sgdviz-fill", { type: "button", innerHTML: FILL_ICON, onclick: () => onFill(this) });
     this.picture = element("div", "sgdviz-picture", { role: "img" });
     this.picture.append(this.plot, this.canvas);
     this.root = element("div", "sgdviz-panel");
-    this.root.append(this.heading, this.picture, this.unzoom);
+    this.root.append(this.heading, this.picture, this.unzoom, this.filler);
     this.picture.addEventListener("pointerdown", (event) => this.watchForClick(event));
     this.picture.addEventListener("pointermove", (event) => {
       this.picture.dataset.target = this.targetAt(event)?.kind ?? "";
@@ -48,6 +67,8 @@ export class Panel {
     this.backdrop = JSON.stringify([data, layout, theme, scale]);
     this.root.style.flexGrow = panel.weight;
     this.root.dataset.panel = panel.name;
+    this.isShaded = data.some(({ type }) => type === "contour" || type === "surface");
+    this.filler.ariaLabel = this.filler.title = `Fill the screen with “${panel.title}”`;
     this.picture.ariaLabel = `${panel.title}. ${panel.summary}`;
     this.heading.replaceChildren(element("strong", "", { textContent: panel.title }));
     for (const [text, colour, sign] of panel.legend) {
@@ -76,9 +97,11 @@ export class Panel {
     }
     for (const axis of Object.values(layout).filter((part) => part?.tickangle === 0 && part.ticktext)) {
       const [from, to] = axis.domain ?? [0, 1], room = (to - from) * (layout.width - layout.margin.l);
-      if (room / axis.ticktext.length > 25 * this.scale) continue;
+      const widths = axis.ticktext.map((name) => 6 * this.scale * (name.length + 0.5)), pixels = room / (axis.range[1] - axis.range[0]);
+      const fits = (at, i) => !i || (at - axis.tickvals[i - 1]) * pixels > (widths[i] + widths[i - 1]) / 2;
+      if (axis.title.text || axis.tickvals.every(fits)) continue;
       // Names that would run into each other stand on end.
-      Object.assign(axis, { tickangle: -90, automargin: true, ticktext: axis.ticktext.map((name) => name.replace("<br>", "")) });
+      Object.assign(axis, { tickangle: -90, automargin: true });
     }
     if (layout.scene) {
       const { camera } = layout.scene; // It fits the height, so it steps back from a narrow panel.
@@ -91,11 +114,13 @@ export class Panel {
     if (this.zoom.length === 4 && !layout.scene) [layout.xaxis.range, layout.yaxis.range] = [this.zoom.slice(0, 2), this.zoom.slice(2)];
     const isNew = !this.plot.on;
     await this.Plotly.react(this.plot, data, layout, CONFIG);
+    thinTicks(this.plot);
     onRender(this.plot, () => this.paint());
     this.offerUnzoom();
     if (!isNew) return;
     this.plot.on("plotly_relayout", (change) => {
       this.offerUnzoom();
+      thinTicks(this.plot);
       this.paint();
       if (Object.keys(change).some((key) => /range|camera/.test(key))) this.reportZoom();
     });
@@ -105,7 +130,9 @@ export class Panel {
   async resize() {
     const { width, height } = this.size(), { layout } = this.plot;
     if (layout && width > 10 && height > 10 && (layout.width !== width || layout.height !== height)) {
-      await this.Plotly.relayout(this.plot, { width, height });
+      this.drawn = null; // Which names stand on end depends on the size.
+      await this.drawBackdrop();
+      this.paint();
     }
   }
 
@@ -173,36 +200,39 @@ export class Panel {
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, width, height);
     context.lineJoin = "bevel";
-    const labels = [];
+    const labels = [], bars = [], occupy = (...bar) => bars.push(bar);
+    const casing = this.isShaded && { colour: theme.paper, width: 2 * scale };
     for (const layer of this.layers) {
       const to = projectionOf(this.plot, layer.axes), { at } = layer;
       if (!to) continue;
       const frame = at ? frameAt(at, step) : 0;
       const blend = at && frame + 1 < at.length ? Math.max(step - at[frame], 0) / (at[frame + 1] - at[frame]) : 0;
       const [left, top, boxWidth, boxHeight] = to.box;
-      const label = (text, x, y) => {
-        if (x >= left - 1 && x <= left + boxWidth + 1 && y >= top - 20 && y <= top + boxHeight + 20) labels.push([text, x, y]);
+      const label = (text, x, y, isOfBar) => {
+        if (x >= left - 1 && x <= left + boxWidth + 1 && y >= top - 20 && y <= top + boxHeight + 20) labels.push([text, x, y, isOfBar]);
       };
       context.save();
       context.beginPath();
       context.rect(left, top, boxWidth, boxHeight);
       context.clip();
       context.globalAlpha = layer.opacity;
-      PAINTERS[layer.kind](context, layer, { to, frame, blend, step, scale, theme, moving, label });
+      PAINTERS[layer.kind](context, layer, { to, frame, blend, step, scale, theme, moving, casing, label, occupy });
       context.restore();
     }
-    this.paintLabels(context, labels);
+    this.paintLabels(context, labels, bars);
   }
 
-  /** Labels go on top of everything; one that would collide with an earlier one is left out. */
-  paintLabels(context, labels) {
+  /** Labels go on top of everything; one that would cover an earlier one, or another's bar, is left out. */
+  paintLabels(context, labels, bars) {
     const size = 13 * this.scale, taken = [];
     Object.assign(context, {
       font: `600 ${size}px ${this.plot.layout.font.family}`, textAlign: "center", textBaseline: "middle",
       fillStyle: this.theme.ink, strokeStyle: this.theme.paper, lineWidth: 3, lineJoin: "round",
     });
-    for (const [text, x, y] of labels) {
+    for (const [text, x, y, isOfBar] of labels) {
       const half = context.measureText(text).width / 2;
+      const covers = ([left, right, top]) => (x < left || x > right) && left < x + half - 2 && right > x - half + 2 && top < y + 0.3 * size;
+      if (isOfBar && bars.some(covers)) continue;
       if (taken.some(([a, b, other]) => Math.abs(a - x) < half + other + 1 && Math.abs(b - y) < 1.1 * size)) continue;
       taken.push([x, y, half]);
       context.strokeText(text, x, y);

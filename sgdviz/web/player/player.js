@@ -22,8 +22,21 @@ export class Player {
     this.stage = element("div", "sgdviz-stage");
     this.root = element("div", "sgdviz-player", { role: "group", ariaLabel: "Figure" });
     this.root.append(this.stage, this.transport.root);
-    this.root.onkeydown = (event) => this.transport.onKey(event);
+    this.root.onkeydown = (event) => (event.key === "Escape" ? this.fill(null) : this.transport.onKey(event));
+    this.root.onfullscreenchange = () => document.fullscreenElement || this.fill(null);
     parent.append(this.root);
+  }
+
+  /** Gives one panel the whole screen, or the window where a browser allows no more. Again, or null, undoes it. */
+  fill(panel) {
+    this.filled = panel === this.filled ? null : panel;
+    for (const each of this.panels.values()) {
+      each.root.classList.toggle("sgdviz-filling", each === this.filled);
+      each.filler.ariaPressed = String(each === this.filled);
+    }
+    this.root.classList.toggle("sgdviz-filled", Boolean(this.filled));
+    if (this.filled) this.root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement === this.root) document.exitFullscreen();
   }
 
   /** Shows the packed scene. If several arrive during one drawing, only the last is drawn next. */
@@ -55,7 +68,7 @@ export class Player {
 
     // A panel that leaves is kept, so that its zoom or camera is there when it comes back.
     const panels = columns.map((column) => column.map((packed) => {
-      if (!this.panels.has(packed.name)) this.panels.set(packed.name, new Panel(this.Plotly, this.report));
+      if (!this.panels.has(packed.name)) this.panels.set(packed.name, new Panel(this.Plotly, this.report, (own) => this.fill(own)));
       const panel = this.panels.get(packed.name);
       panel.prepare(packed, revive, theme, scale, this.zooms && (this.zooms[packed.name] ?? []));
       return panel;
@@ -71,6 +84,7 @@ export class Player {
       }));
     }
     this.shown = panels.flat();
+    if (this.filled && !this.shown.includes(this.filled)) this.fill(null);
     await Promise.all(this.shown.map((panel) => panel.drawBackdrop()));
     this.transport.draw();
     if (!this.started && page.getPropertyValue("--sgdviz-autoplay")) this.transport.autoplay();
