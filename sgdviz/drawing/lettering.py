@@ -95,17 +95,15 @@ def spaced_ticks(axis: Mapping[str, Any], length: float) -> dict[str, Any]:
     taken: list[Box] = []
     names = []
     for name, x in zip(axis["ticktext"], _pixels(axis["tickvals"], axis, length), strict=True):
-        width, row = marked_up_size(name)[0] + 2, name.startswith("<br>")
-        box = (x - width / 2, x + width / 2, row, row + 1)
+        width = marked_up_size(name)[0] + 2
+        box = (x - width / 2, x + width / 2, 0, 1)
         fits = not any(_overlap(box, other) for other in taken)
         names.append(name if fits else "")
         if fits:
             taken.append(box)
     if names == list(axis["ticktext"]) or axis["title"]["text"]:
         return {**axis, "tickangle": 0, "ticktext": names}
-    if "tickangle" not in axis:  # Plotly slants them.
-        return dict(axis)
-    return {**axis, "tickangle": -90, "ticktext": [n.replace("<br>", "") for n in axis["ticktext"]]}
+    return {**axis, "tickangle": -90}
 
 
 def thinned(

@@ -92,7 +92,7 @@ class Training(Rule):
     copies: int = setting(
         Number("Copies K", 1, 1, 10_000, (1, 1000), True, True, "Of every example in the set.")
     )
-    k: int = setting(Number("k", 3, 1, 100, (1, 12), whole=True))
+    k: int = setting(Number("The count", 3, 1, 100, (1, 12), whole=True))
     seeding: str = setting(
         Choice("Start on", "random", {"random": "Random examples", "apart": "Examples far apart"})
     )

@@ -153,7 +153,13 @@ class Visitor:
     def open(self, path=""):
         """Go to a page, such as "compare" or "?cost=bowl", and wait for its picture or message."""
         self.page.goto(self.url + path)
-        return self.settle()
+        return self.settle() if path else self.settle().skip_to_the_end()
+
+    def skip_to_the_end(self):
+        """For a picture that plays by itself."""
+        for player in self.page.locator(".sgdviz-player").all():
+            player.dispatch_event("keydown", {"key": "End"})
+        return self
 
     def reload(self):
         self.page.reload()
@@ -193,7 +199,7 @@ class Visitor:
         return self.settle()
 
     def open_sidebar(self):
-        """On a phone it starts closed."""
+        """On a phone it holds the links to the pages, and starts closed."""
         self.page.get_by_test_id("stExpandSidebarButton").click()
         return self.settle()
 
@@ -378,8 +384,7 @@ class SiteVisitor(Visitor):
         self.page.wait_for_selector("html[data-live]")
         self.settle()
         if not self.page.locator("html[data-memory]").count():  # Python has not been asked yet.
-            for player in self.page.locator(".sgdviz-player").all():
-                player.dispatch_event("keydown", {"key": "End"})
+            self.skip_to_the_end()
         return self
 
     def wait_until_kept(self):
@@ -394,7 +399,7 @@ class SiteVisitor(Visitor):
         return self.settle()
 
     def open_sidebar(self):
-        """A phone has the controls in sight already."""
+        """A phone has the links in sight already."""
         return self
 
     def switch_theme(self, name):

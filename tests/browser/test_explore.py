@@ -43,9 +43,9 @@ def test_the_address_keeps_up_and_opens_the_same_in_a_new_browser(visitor, new_v
 @pytest.mark.parametrize(
     ("label", "typed", "message"),
     [
-        ("Learning rate ε", "abc", "rate must be"),
+        ("Learning rate ε", "abc", "Learning rate ε must be"),
         ("Formula", "x +* 2", "*"),
-        ("Noise size β", "-1", "beta must"),
+        ("Noise size β", "-1", "Noise size β must"),
     ],
 )
 def test_bad_input_is_answered_beside_its_control_and_changes_nothing(

@@ -27,3 +27,18 @@ def test_a_lecturers_lesson_is_served_and_its_words_stay_text(visitor):
     visitor.open("lessons?lesson.name=mine")
     assert visitor.text().count("<b>bold</b> [link](http://127.0.0.1/) :smile: $x$") == 3
     assert visitor.press("No").verdict().startswith("You were right")
+
+
+@pytest.mark.on_both
+def test_a_lesson_of_format_2_is_typeset(visitor):
+    main = visitor.open("lessons?lesson.name=typeset").page.locator(".sgdviz-main")
+    assert main.locator(".katex").count() == 3
+    assert main.inner_text().count("$") == 1
+
+
+def test_after_next_lesson_the_focus_is_on_the_first_answer(visitor):
+    page = visitor.open("lessons?lesson.name=local-minima&lesson.stage=try").page
+    assert "facts" not in visitor.type("Start", "random").verdict()
+    page.get_by_role("button", name="Next lesson").press("Enter")
+    assert visitor.settle().address()["lesson.name"] == "step-size"
+    assert page.locator(".sgdviz-columns button").first.evaluate("b => b.matches(':focus')")

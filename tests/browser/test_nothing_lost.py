@@ -68,7 +68,7 @@ def test_edits_and_an_upload_outlive_a_restart(new_visitor):
         learner = new_visitor(server.url).open(LEARNING).upload("mine.csv", table_of(12))
         learner.wait_to_show(file="mine.csv")
         phone = new_visitor(server.url, size=(390, 844), has_touch=True, is_mobile=True)
-        phone.open(EDITED).open_sidebar()
+        phone.open(EDITED)
     phone.slider("Noise size β").press("Home")
     phone.page.get_by_text("Reconnecting…").wait_for()
     learner.page.wait_for_timeout(6000)  # Long enough for a host to put up a dialog of its own.

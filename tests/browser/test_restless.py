@@ -53,7 +53,7 @@ def test_help_opens_by_keyboard_and_by_touch(visitor, new_visitor):
     visitor.page.keyboard.press("Escape")
     expect(visitor.page.get_by_role("note")).to_have_count(0)
 
-    phone = new_visitor(size=(390, 844), has_touch=True, is_mobile=True).open().open_sidebar()
+    phone = new_visitor(size=(390, 844), has_touch=True, is_mobile=True).open()
     phone.page.get_by_role("button", name="About Noise size β").tap()
     expect(phone.page.get_by_role("note")).to_contain_text(help)
     expect(phone.page.get_by_role("note")).to_be_in_viewport(ratio=1)

@@ -20,7 +20,7 @@ def test_a_plain_edit_changes_one_key_and_says_nothing():
 def test_a_refused_entry_changes_nothing():
     browser = Browser(f"?{SMALL}")
     before = browser.address
-    assert "rate must be" in browser.edit("rate", "fast").view.refusal
+    assert "Learning rate ε must be" in browser.edit("rate", "fast").view.refusal
     assert browser.address == before
     assert "limit here" in Browser("?runs=2&steps=10000").edit("runs", 10**6).view.refusal
 

@@ -47,7 +47,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
         ("median_cost < 0.001", "low enough", "challenge.met_when"),
         ("rate=0.5", "steps=900", "challenge.solution"),
         ("title =", 'page = "home"\ntitle =', "page: must be one of"),
-        ("title =", "format = 2\ntitle =", "format"),
+        ("title =", "format = 3\ntitle =", "format"),
         ('"Get there."', "“Get there.”", "line 14"),
     ],
 )

@@ -76,7 +76,7 @@ def test_runs_that_enter_an_undefined_region_diverge_for_good():
 
 
 def test_a_start_where_the_cost_is_undefined_is_refused():
-    with pytest.raises(InputError, match="undefined at start = 0"):
+    with pytest.raises(InputError, match="undefined at 0"):
         Experiment(cost="x*sin(1/x)", start=0)
 
 

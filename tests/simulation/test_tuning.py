@@ -99,7 +99,7 @@ def test_an_invalid_cell_is_left_blank_and_the_script_still_runs(ends):
     options = Tuning(size=3, runs=10, x="start", x_range=ends)
     seen, namespace = finish(tuning(experiment, options)), {}
     assert "3 cells are blank" in seen.reason
-    assert "undefined at start = 0" in seen.reason
+    assert "undefined at 0" in seen.reason
     assert pack_scene(seen.scene)
     assert work_of(experiment, options) > 0
     table = pd.DataFrame(finish(map_table(seen.grid)))
@@ -204,7 +204,7 @@ def test_choosing_the_other_axis_swaps_the_two():
 @pytest.mark.parametrize(
     ("link", "message"),
     [
-        ("page.x=beta", "two different settings"),
+        ("page.x=beta", "another setting"),
         ("page.x=momentum", "no setting .*momentum"),
         ("page.x_range=2,1", "low end first"),
         ("page.x_range=1", "page.x_range must be two numbers"),

@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job
 from sgdviz.drawing.equations import cost_latex
+from sgdviz.drawing.preview import before_the_runs
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import Scene
 from sgdviz.settings.base import Settings, joint_link, setting
