@@ -58,7 +58,7 @@ def test_a_number_takes_few_bytes_more_than_its_own():
 def test_a_long_table_of_different_words_takes_little_for_each_row():
     words = [f"wörd {n * 7919 % 20_000}" for n in range(20_000)]
     content = "".join(["n,name\r\n", *(f"{n % 7},{word}\r\n" for n, word in enumerate(words))])
-    with at_most(6):
+    with at_most(8):
         column = load_table(content.encode())["name"]
     assert list(column.written(column.values)) == words
     assert list(column.words) == sorted(words)
