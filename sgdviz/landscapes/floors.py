@@ -11,10 +11,6 @@ from sgdviz.landscapes.breaks import is_break_between
 _LIVELY = {"exp": (-18, 18), "tanh": (-9, 9), "erf": (-4, 4)}
 
 
-def is_level(cost: Cost, points: Floats) -> Flags:
-    return np.asarray((cost.gradient(points) == 0).all(axis=0))
-
-
 def is_floor_edge(cost: Cost, level: Floats, sloping: Floats) -> Flags:
     """Whether level ground truly ends, and the cost rises, between each pair of near points.
 

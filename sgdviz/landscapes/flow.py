@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from sgdviz.common.arrays import Flags, Floats
+from sgdviz.common.jobs import Job
 from sgdviz.landscapes.view import View
 
 Quadratic = Callable[[Floats], tuple[Floats, Floats, Floats]]
@@ -47,13 +48,12 @@ def _along_crease(here: Floats, there: Floats) -> Floats:
     return np.asarray(here + np.clip(-_dot(here, jump) / (_dot(jump, jump) + 1e-300), 0, 1) * jump)
 
 
-@np.errstate(all="ignore")
-def flow(
+def flowing(
     quadratic: Quadratic,
     view: View,
     starts: Floats,
     arrived: Callable[[Floats], Flags] | None = None,
-) -> Floats:
+) -> Job[Floats]:
     """Where each start ends: at rest, where `arrived` says so, or well outside the view."""
     ends = starts.copy()
     moving = np.arange(starts.shape[1])
@@ -61,6 +61,7 @@ def flow(
     height, slope, bend = quadratic(at)
     stride = np.full(len(moving), _LONGEST_STEP / 4)
     for _ in range(_MOST_STEPS):
+        yield 0
         bend = np.where(np.isfinite(bend), bend, 0)
         move = _quadratic_flow(slope, bend, stride / view.length(slope))
         promised = _dot(move, slope + (bend[0] * move[0] + bend[1] * move[1]) / 2)

@@ -1,14 +1,21 @@
-"""What is known of a cost inside a view: its critical points, and the basin of any point."""
+"""What is known of a cost inside a view: its critical points, and the basin of any point.
 
-import functools
+On a long formula all of it takes seconds, so it is found by jobs. Each has a plain twin, such as
+`basin` for `draining`, for a few points or for what a job has already found.
+"""
+
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.common.jobs import Job, finish
 from sgdviz.common.wording import point
 from sgdviz.formulas.cost import Cost
+from sgdviz.formulas.expression import in_order
 from sgdviz.landscapes.view import View, read_only
 
 #: The basin of a point that drains to no listed minimum.
@@ -16,6 +23,8 @@ NO_BASIN = -1
 #: A point is on a plateau, a maximum or a saddle, and in no basin, if its slope kept up across the
 #: whole view would lose less than this part of its height above the minimum.
 _LEVEL = 1e-6
+#: Points × the formula's nodes in one turn: at most some tens of milliseconds.
+_TURN = 2**20
 
 
 class CriticalPoints(NamedTuple):
@@ -36,8 +45,16 @@ class Landscape(ABC):
         self.cost = cost
         self.view = view
         self.dimensions = cost.dimensions
+        #: The numbers, variables and operations in the formula.
+        self.length = len(in_order([cost.graph]))
+        self._basin_map: Ints | None = None
+        self._critical_points: CriticalPoints | None = None
+
+    def surveying(self) -> Job[None]:
+        """Finds the heights, and in a subclass the minima. All else needs this done."""
+        nodes = self.view.grid(4097 if self.dimensions == 1 else 257)
+        heights = yield from self._values(nodes)
         #: The cost on an even grid over the view, NaN where it is not finite.
-        heights = cost.value(view.grid(4097 if self.dimensions == 1 else 257))
         self.heights = np.where(np.isfinite(heights), heights, np.nan)
         known = self.heights[~np.isnan(self.heights)]
         self._lowest = float(known.min()) if known.size else np.inf
@@ -50,6 +67,27 @@ class Landscape(ABC):
     def __setattr__(self, name: str, value: object) -> None:
         """Every array that a landscape keeps is shared, so none may be written to."""
         super().__setattr__(name, read_only(value) if isinstance(value, np.ndarray) else value)
+
+    def _parts(self, points: Floats, times: int = 1) -> list[Floats]:
+        """(dimension, point) in parts, each a turn's work if it is evaluated so many `times`."""
+        size = max(_TURN // (self.length * times), 1)
+        return np.split(points, range(size, points.shape[1], size), axis=1)
+
+    def _in_turns(
+        self, measure: Callable[[Floats], NDArray[Any]], points: Floats, times: int = 1
+    ) -> Job[NDArray[Any]]:
+        """`measure(points)`, for one that answers for each point along its last axis."""
+        found = []
+        for part in self._parts(points.reshape(self.dimensions, -1), times):
+            found.append(measure(part))
+            yield 0
+        return np.concatenate(found, axis=-1).reshape(found[0].shape[:-1] + points.shape[1:])
+
+    def _values(self, points: Floats) -> Job[Floats]:
+        return self._in_turns(self.cost.value, points)
+
+    def _gradients(self, points: Floats) -> Job[Floats]:
+        return self._in_turns(self.cost.gradient, points)
 
     def _list_minima(self, positions: Floats) -> Ints:
         """Set `minima` and their `depths`, and return the order that they were put in."""
@@ -73,40 +111,55 @@ class Landscape(ABC):
         """Costs closer than this count as equal."""
         return 1e-14 * np.abs(values) + min(1e-9 * self.relief, 1e-7 * max(1, abs(self._lowest)))
 
-    @np.errstate(all="ignore")
-    def basin(self, points: Floats) -> Ints:
+    def draining(self, points: Floats) -> Job[Ints]:
         """The minimum that each point drains to, or NO_BASIN."""
-        basins = self._drain(points)
+        basins = yield from self._flowing_home(points)
         if not self.depths.size:
             return basins
         depths = self.depths[basins]
-        above = self.cost.value(points) - depths - 1000 * self.tolerance(depths)
-        fall = (np.abs(self.cost.gradient(points)) * self.view.width).sum(axis=0)
+        above = (yield from self._values(points)) - depths - 1000 * self.tolerance(depths)
+        fall = (np.abs((yield from self._gradients(points))) * self.view.width).sum(axis=0)
         return np.where(fall < _LEVEL * above, NO_BASIN, basins)
 
+    def basin(self, points: Floats) -> Ints:
+        return finish(self.draining(points))
+
     @abstractmethod
-    def _drain(self, points: Floats) -> Ints:
+    def _flowing_home(self, points: Floats) -> Job[Ints]:
         """The minimum that the gradient flow from each point reaches, or NO_BASIN."""
 
     @abstractmethod
-    def resting_place(self, points: Floats, basins: Ints) -> Floats:
+    def resting(self, points: Floats, basins: Ints) -> Job[Floats]:
         """Where each point would come to rest: its minimum, or its own spot on a flat one."""
 
+    def resting_place(self, points: Floats, basins: Ints) -> Floats:
+        return finish(self.resting(points, basins))
+
     @abstractmethod
-    def _find_critical_points(self) -> CriticalPoints: ...
+    def _searching(self) -> Job[CriticalPoints]: ...
 
-    @functools.cached_property
+    def finding_critical_points(self) -> Job[CriticalPoints]:
+        if self._critical_points is None:
+            self._critical_points = CriticalPoints(*map(read_only, (yield from self._searching())))
+        return self._critical_points
+
+    @property
     def critical_points(self) -> CriticalPoints:
-        return CriticalPoints(*map(read_only, self._find_critical_points()))
+        return finish(self.finding_critical_points())
 
-    @functools.cached_property
-    def basin_map(self) -> Ints:
+    def mapping(self) -> Job[Ints]:
         """The basins of `view.grid(map_size)`, for pictures and for runs still under way."""
-        nodes = self.view.grid(self.map_size)
-        # Nudged, as a node exactly on a ridge would speak for a whole cell that is not on it.
-        nudge = np.array([[1.3e-5], [0.7e-5]])[: self.dimensions] * self.view.width
-        points = nodes.reshape(self.dimensions, -1) + nudge
-        return read_only(self.basin(points).reshape(nodes.shape[1:]).astype(np.int16))
+        if self._basin_map is None:
+            nodes = self.view.grid(self.map_size)
+            # Nudged, as a node exactly on a ridge would speak for a whole cell that is not on it.
+            nudge = np.array([[1.3e-5], [0.7e-5]])[: self.dimensions] * self.view.width
+            basins = yield from self.draining(nodes.reshape(self.dimensions, -1) + nudge)
+            self._basin_map = basins.reshape(nodes.shape[1:]).astype(np.int16)
+        return self._basin_map
+
+    @property
+    def basin_map(self) -> Ints:
+        return finish(self.mapping())
 
     @np.errstate(all="ignore")
     def eigenvalues(self, points: Floats) -> Floats:

@@ -1,18 +1,17 @@
 """Two dimensions: a point's basin is wherever the gradient flow takes it."""
 
-import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sgdviz.common.arrays import Flags, Floats, Ints
-from sgdviz.formulas.cost import Cost
-from sgdviz.landscapes.floors import is_floor_edge, is_level, is_saturated
-from sgdviz.landscapes.flow import flow
+from sgdviz.common.jobs import Job
+from sgdviz.landscapes.floors import is_floor_edge, is_saturated
+from sgdviz.landscapes.flow import flowing
 from sgdviz.landscapes.landscape import NO_BASIN, CriticalPoints, Landscape
 from sgdviz.landscapes.neighbours import close_pairs, linked_groups, nearest_sites, patches_of
-from sgdviz.landscapes.view import View, read_only
 
 #: Only the deepest are listed; a view with more has wells too fine to list.
 MOST_MINIMA = 1000
@@ -20,7 +19,10 @@ MOST_MINIMA = 1000
 _SAME_POINT = 1e-3
 _SAME_FLOOR = 0.025  # Equally low points this close lie on one flat minimum, such as a ring.
 _SURE_SIZE = 257
-_FLOOR_SIZE = 97
+#: How often `_rises` and `eigenvalues` evaluate the formula for each point.
+_PROBES = 21
+#: Beyond so many seeds × the formula's length, the flow from fine grids would take many seconds.
+_MOST_FOR_FINE_GRIDS = 600_000
 
 
 def _circle(count: int) -> Floats:
@@ -36,52 +38,63 @@ def _around(grid: NDArray[Any]) -> NDArray[Any]:
 
 
 class Plane(Landscape):
-    map_size = 129
-
-    @np.errstate(all="ignore")
-    def __init__(self, cost: Cost, view: View) -> None:
-        super().__init__(cost, view)
-        members, groups, flat = self._lowest_points(1)
+    def surveying(self) -> Job[None]:
+        yield from super().surveying()
+        self._level_points = yield from self._finding_level_points()
+        is_cheap = self._seeds(1).shape[1] * self.length <= _MOST_FOR_FINE_GRIDS
+        # Nodes along each side of the grid that covers a flat minimum, and of the basin map.
+        self._floor_size, self.map_size = (97, 129) if is_cheap else (49, 65)
+        members, groups, flat = yield from self._lowest_points(1)
         order = self._list_minima(self._representatives(members, groups))
         self._flat = flat[order]
-        self._members = view.to_unit(members)
+        self._members = self.view.to_unit(members)
         self._member_basins = np.argsort(order)[groups]
-        self._sure = self._sure_basins()
+        self._sure = yield from self._sure_basins()
 
-    def _flow(self, starts: Floats, sign: int = 1) -> Floats:
+    def _flow(
+        self, starts: Floats, sign: int = 1, arrived: Callable[[Floats], Flags] | None = None
+    ) -> Job[Floats]:
         def signed(at: Floats) -> tuple[Floats, Floats, Floats]:
             height, slope, bend = self.cost.quadratic(at)
             return sign * height, sign * slope, sign * bend
 
-        return flow(signed, self.view, starts)
+        ends = []
+        for part in self._parts(starts):
+            ends.append((yield from flowing(signed, self.view, part, arrived)))
+        return np.hstack(ends)
 
-    def _lowest_points(self, sign: int) -> tuple[Floats, Ints, Flags]:
-        """The minima of sign · cost: points on them, each point's group, and which are flat."""
+    def _seeds(self, sign: int) -> Floats:
+        """Points from which to look for the minima of sign · cost."""
         heights = np.nan_to_num(sign * self.heights, nan=np.inf)
         around = _around(heights)
         pits = np.flatnonzero((heights == around.min(axis=0)) & (heights < around.max(axis=0)))
         pits = pits[np.argsort(heights.flat[pits])[: 2 * MOST_MINIMA]]
         seeds = self.view.grid(len(heights)).reshape(2, -1)[:, pits]
-        seeds = np.hstack([seeds, self._level_points, self.view.grid(8).reshape(2, -1)])
-        points, flat = self._confirmed(self._flow(seeds, sign), sign)
-        floors = self._level_floors() if sign == 1 else np.empty((2, 0))
+        return np.hstack([seeds, self._level_points, self.view.grid(8).reshape(2, -1)])
+
+    def _lowest_points(self, sign: int) -> Job[tuple[Floats, Ints, Flags]]:
+        """The minima of sign · cost: points on them, each point's group, and which are flat."""
+        ends = yield from self._flow(self._seeds(sign), sign)
+        points, flat = yield from self._confirmed(ends, sign)
+        floors = (yield from self._level_floors()) if sign == 1 else np.empty((2, 0))
         if flat.any() or floors.size:
             # A flat minimum has no one address, so cover it with points.
-            dense = self._flow(self.view.grid(_FLOOR_SIZE).reshape(2, -1), sign)
-            points, flat = self._confirmed(np.hstack([points, dense]), sign)
+            nodes = self.view.grid(self._floor_size).reshape(2, -1)
+            dense = yield from self._flow(nodes, sign)
+            points, flat = yield from self._confirmed(np.hstack([points, dense]), sign)
             points = np.hstack([points, floors])
             flat = np.append(flat, np.ones(floors.shape[1], bool))
-        groups = self._grouped(points, flat)
+        groups = yield from self._grouped(points, flat)
         depths = np.full(groups.max(initial=-1) + 1, np.inf)
-        np.minimum.at(depths, groups, sign * self.cost.value(points))
+        np.minimum.at(depths, groups, sign * (yield from self._values(points)))
         kept = np.isin(groups, np.argsort(depths)[:MOST_MINIMA])
         groups = np.unique(groups[kept], return_inverse=True)[1]
         return points[:, kept], groups, np.bincount(groups, flat[kept]) > 0
 
-    def _level_floors(self) -> Floats:
+    def _level_floors(self) -> Job[Floats]:
         """Points that cover each patch of level ground from which the cost rises on every side."""
-        nodes = self.view.grid(_FLOOR_SIZE)
-        patches = patches_of(is_level(self.cost, nodes))
+        nodes = self.view.grid(self._floor_size)
+        patches = patches_of(((yield from self._gradients(nodes)) == 0).all(axis=0))
         beside, beside_patches = np.stack([_around(axis) for axis in nodes]), _around(patches)
         floors: list[Floats] = [np.empty((2, 0))]
         # Fewer nodes than a 3 × 3 block may be a lone level point, which the flow finds anyway.
@@ -90,10 +103,18 @@ class Plane(Landscape):
             edges = is_floor_edge(self.cost, nodes[:, row, column], beside[:, way, row, column])
             if edges.size and edges.all():
                 floors.append(nodes[:, patches == patch])
+            yield 0
         return np.hstack(floors)
 
-    def _rises(self, points: Floats, radius: float) -> Floats:
+    def _rises(self, points: Floats, radius: float) -> Job[Floats]:
         """The change in cost a short way off in many directions, as (direction, point)."""
+        return self._in_turns(lambda part: self._probed(part, radius), points, _PROBES)
+
+    def _bends(self, points: Floats) -> Job[Floats]:
+        """The `eigenvalues`."""
+        return (yield from self._in_turns(lambda part: self.eigenvalues(part).T, points, _PROBES)).T
+
+    def _probed(self, points: Floats, radius: float) -> Floats:
         height, _, bend = self.cost.quadratic(points)
         # The Hessian's own axes are tried too: a narrow way down would lie along one of them.
         angle = np.nan_to_num(np.arctan2(2 * bend[0, 1], bend[0, 0] - bend[1, 1]) / 2)
@@ -105,13 +126,15 @@ class Plane(Landscape):
         rises = self.cost.value(np.moveaxis(probes, 1, 0)) - height
         return np.where(np.abs(rises) <= 4e-16 * np.abs(height), 0, rises)
 
-    def _confirmed(self, ends: Floats, sign: int) -> tuple[Floats, Flags]:
+    def _confirmed(self, ends: Floats, sign: int) -> Job[tuple[Floats, Flags]]:
         """The distinct `ends` that are minima of sign · cost, and whether each is on a flat one."""
         ends = ends[:, self.view.contains(ends, margin=1e-9)]
-        ends = ends[:, np.argsort(sign * self.cost.value(ends), kind="stable")]
+        ends = ends[:, np.argsort(sign * (yield from self._values(ends)), kind="stable")]
         cells = np.round(self.view.to_unit(ends) / (_SAME_POINT / 4))
         points = ends[:, np.unique(cells[0] * 1e5 + cells[1], return_index=True)[1]]
-        far, near, nearest = (sign * self._rises(points, r) for r in (5e-4, 1e-6, 1e-9))
+        far = sign * (yield from self._rises(points, 5e-4))
+        near = sign * (yield from self._rises(points, 1e-6))
+        nearest = sign * (yield from self._rises(points, 1e-9))
         wall = far.max(axis=0)
         lowest = (far.min(axis=0) >= -1e-9 * wall) & (wall > 1e-250)  # Less is underflow.
         # Towards a pole the cost keeps falling; at a minimum it levels off.
@@ -120,28 +143,30 @@ class Plane(Landscape):
         points = points[:, lowest]
 
         # Where the Hessian leaves doubt, push the point each way and see where it comes to rest.
-        bends = sign * self.eigenvalues(points)
+        bends = sign * (yield from self._bends(points))
         doubtful = np.flatnonzero(~(bends.min(axis=1) > 1e-4 * bends.max(axis=1)))
         flat, real = np.zeros(points.shape[1], bool), np.ones(points.shape[1], bool)
         if doubtful.size:
             here = points[:, doubtful]
             pushes = (3 * _SAME_POINT * _circle(3) * self.view.width).T[..., None]
-            rests = self._flow(np.hstack(list(here + pushes)), sign)
-            height = sign * self.cost.value(here)
-            drops = height - sign * self.cost.value(rests).reshape(3, -1)
+            rests = yield from self._flow(np.hstack(list(here + pushes)), sign)
+            height = sign * (yield from self._values(here))
+            drops = height - sign * (yield from self._values(rests)).reshape(3, -1)
             away = self.view.length(rests - np.tile(here, 3)).reshape(3, -1) > _SAME_POINT
             slack = 1e-6 * wall[lowest][doubtful] + 1e-14 * np.abs(height)
             real[doubtful] = ~(away & (drops > slack)).any(axis=0)
             flat[doubtful] = (away & (np.abs(drops) <= slack)).any(axis=0)
         # A valley that only looks level, as a function in the formula has flattened out.
-        real[flat] &= ~is_saturated(self.cost, points[:, flat])
+        real[flat] &= ~(
+            yield from self._in_turns(lambda at: is_saturated(self.cost, at), points[:, flat])
+        )
         return points[:, real], flat[real]
 
-    def _grouped(self, points: Floats, flat: Flags) -> Ints:
+    def _grouped(self, points: Floats, flat: Flags) -> Job[Ints]:
         """A number for each point, shared by those that are the same critical point."""
         unit, level = self.view.to_unit(points), np.flatnonzero(flat)
         chained = level[close_pairs(unit[:, level], _SAME_FLOOR)]
-        first, second = self.cost.value(points)[chained]
+        first, second = (yield from self._values(points))[chained]
         equal = np.abs(first - second) <= 100 * self.tolerance(first)
         pairs = np.hstack([close_pairs(unit, _SAME_POINT), chained.compress(equal, axis=1)])
         return linked_groups(len(flat), pairs)
@@ -155,18 +180,18 @@ class Plane(Landscape):
         chosen = points[:, order[np.cumsum(sizes) - sizes]]
         return np.where(np.abs(chosen) < 1e-11 * self.view.width, 0.0, chosen)
 
-    @functools.cached_property
-    def _level_points(self) -> Floats:
+    def _finding_level_points(self) -> Job[Floats]:
         """Zeros of the gradient, by Newton's method from each cell in which it changes sign."""
         nodes = self.view.grid(len(self.heights))
-        slopes = self.cost.gradient(nodes)
+        slopes = yield from self._gradients(nodes)
         corners = np.stack([slopes[:, i:, j:][:, :256, :256] for i in (0, 1) for j in (0, 1)])
         crossed = ((corners.min(axis=0) <= 0) & (corners.max(axis=0) >= 0)).all(axis=0)
         crossed &= corners.any(axis=(0, 1))
         points = (nodes[:, :-1, :-1] + nodes[:, 1:, 1:])[:, crossed] / 2
-        points = points[:, np.argsort(self.cost.value(points))[: 4 * MOST_MINIMA]]
+        points = points[:, np.argsort((yield from self._values(points)))[: 4 * MOST_MINIMA]]
         move = np.zeros_like(points)
         for _ in range(50):
+            yield 0
             _, slope, bend = self.cost.quadratic(points)
             # The damping lets a singular Hessian take the shortest step that solves it.
             square = np.einsum("ijn,jkn->ikn", bend, bend)
@@ -177,18 +202,19 @@ class Plane(Landscape):
             points = points - move
             if not (self.view.length(move) > 1e-12).any():
                 break
-        nearby = self.cost.gradient(points + 1e-3 * self.view.width * [[1.0], [0.6]])
-        level = np.hypot(*self.cost.gradient(points)) <= 1e-4 * np.hypot(*nearby)
-        return read_only(points[:, level & self.view.contains(points, margin=1e-9)])
+        nearby = yield from self._gradients(points + 1e-3 * self.view.width * [[1.0], [0.6]])
+        level = np.hypot(*(yield from self._gradients(points))) <= 1e-4 * np.hypot(*nearby)
+        return points[:, level & self.view.contains(points, margin=1e-9)]
 
-    def _sure_basins(self) -> Ints:
+    def _sure_basins(self) -> Job[Ints]:
         """A map that knows the basin only well inside a disc in which all flow runs inwards."""
         nodes = self.view.grid(_SURE_SIZE).reshape(2, -1)
         sure = np.full(nodes.shape[1], NO_BASIN)
         if not self.minima.size:
             return sure
         distances, homes = nearest_sites(nodes, self.minima)
-        outwards = ((nodes - self.minima[:, homes]) * self.cost.gradient(nodes)).sum(axis=0)
+        slopes = yield from self._gradients(nodes)
+        outwards = ((nodes - self.minima[:, homes]) * slopes).sum(axis=0)
         cell = float(np.hypot(*self.view.width[:, 0])) / (_SURE_SIZE - 1)
         # A disc ends at the first node that fails, and short of any other level point.
         radii = np.where(self._flat, 0, self.view.width.min() / 4)
@@ -203,19 +229,16 @@ class Plane(Landscape):
         known = self._sure[self.view.nearest_node(points, _SURE_SIZE)]
         return np.where(self.view.contains(points), known, NO_BASIN)
 
-    def _drain(self, points: Floats) -> Ints:
+    def _flowing_home(self, points: Floats) -> Job[Ints]:
         basins = self._looked_up(points)
         unsure = np.flatnonzero((basins == NO_BASIN) & np.isfinite(points).all(axis=0))
         if unsure.size and self.minima.size:
-            ends = flow(
-                self.cost.quadratic,
-                self.view,
-                points[:, unsure],
-                arrived=lambda at: self._looked_up(at) != NO_BASIN,
+            ends = yield from self._flow(
+                points[:, unsure], arrived=lambda at: self._looked_up(at) != NO_BASIN
             )
             found = self._looked_up(ends)
             resting = found == NO_BASIN
-            found[resting] = self._basin_at_rest(ends[:, resting])
+            found[resting] = yield from self._in_turns(self._basin_at_rest, ends[:, resting])
             basins[unsure] = found
         return basins
 
@@ -227,21 +250,20 @@ class Plane(Landscape):
         there = (distances <= 2 * _SAME_POINT) | (self._flat[basins] & on_floor)
         return np.where(there & self.view.contains(ends, 2 * _SAME_POINT), basins, NO_BASIN)
 
-    def resting_place(self, points: Floats, basins: Ints) -> Floats:
+    def resting(self, points: Floats, basins: Ints) -> Job[Floats]:
         places = self.minima[:, basins]
         flat = self._flat[basins]
         if flat.any():
-            places[:, flat] = self._flow(points[:, flat])
+            places[:, flat] = yield from self._flow(points[:, flat])
         return places
 
-    @np.errstate(all="ignore")
-    def _find_critical_points(self) -> CriticalPoints:
-        tops, groups, _ = self._lowest_points(-1)
-        rises = self._rises(self._level_points, 5e-4)
+    def _searching(self) -> Job[CriticalPoints]:
+        tops, groups, _ = yield from self._lowest_points(-1)
+        rises = yield from self._rises(self._level_points, 5e-4)
         noise = 1e-9 * np.abs(rises).max(axis=0)
         passes = self._level_points[:, (rises.min(axis=0) < -noise) & (rises.max(axis=0) > noise)]
-        bends = np.abs(self.eigenvalues(passes))
-        ridges = self._grouped(passes, ~(bends.min(axis=1) > 1e-6 * bends.max(axis=1)))
+        bends = np.abs((yield from self._bends(passes)))
+        ridges = yield from self._grouped(passes, ~(bends.min(axis=1) > 1e-6 * bends.max(axis=1)))
         return CriticalPoints(
             self.minima, self._representatives(tops, groups), self._representatives(passes, ridges)
         )
