@@ -55,10 +55,12 @@ def _greedy_requests() -> Iterator[Greedy]:
     own, chance = "learning?data=file&file=table", np.random.default_rng(0)
     points = enumerate(chance.normal(size=(3000, 2)))
     classes = "x,y,kind\n" + "".join(f"{x:.4f},{y:.4f},c{n % 30}\n" for n, (x, y) in points)
-    yield Greedy("LVQ2 on 30 classes", f"{own}&model=lvq2&k=100&target=kind", classes.encode())
+    yield Greedy("LVQ2 on 30 classes", f"{own}&model=lvq2&k=100&label=kind", classes.encode())
     digits = np.full((2_500_000, 20), ord(","), np.uint8)
     digits[:, ::2], digits[:, -1] = chance.integers(48, 58, (len(digits), 10)), ord("\n")
     yield Greedy("50 MB of single digits", own, b"a,b,c,d,e,f,g,h,i,j\n" + digits.tobytes())
+    rows = (",".join(f"{x:.2f}" for x in row) + "\n" for row in chance.random((1000, 10)))
+    yield Greedy("A million rows", own, ("a,b,c,d,e,f,g,h,i,j\n" + "".join(rows) * 999).encode())
     yield Greedy("A workbook with far cells", own, _workbook_with_far_cells())
 
 
@@ -193,8 +195,8 @@ def measure() -> Iterator[Row]:
         yield Row(
             "All processes after each 1,000 of 5,000 requests, with new formulas and seeds",
             "",
-            "≤ 1,500 MB",
+            "level, ≤ 1,500 MB",
             ", ".join(f"{size:.0f}" for size in megabytes) + " MB",
-            max(megabytes) <= 1500,
+            max(megabytes) <= 1500 and megabytes[-1] < 1.1 * megabytes[2],
         )
         assert "Traceback" not in server.log(), server.log()

@@ -65,8 +65,8 @@ def portion(job: Job[T], start: float, end: float) -> Job[T]:
         return cast(T, stop.value)
 
 
-def _weigh(value: object, depth: int = 5) -> int:
-    """Roughly the bytes that a result keeps alive."""
+def _weigh(value: object, depth: int = 8) -> int:
+    """Roughly the bytes that a result keeps alive, as far down as the arrays of its picture."""
     if isinstance(value, np.ndarray):
         return value.nbytes
     if isinstance(value, bytes | str):

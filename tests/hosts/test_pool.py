@@ -8,7 +8,7 @@ import pytest
 from sgdviz.hosts.streamlit import pool
 from sgdviz.hosts.streamlit.turns import Drop, Finished, Paused, Ready, Turn
 
-LOST = b"lost"
+LOST, TURN = b"lost", 0.02
 LIMITS = pool.Limits(workers=2, idle_bytes=100, busy_bytes=200)
 
 
@@ -38,7 +38,7 @@ class Worker:
 
     def pause(self):
         self.turn = None
-        self.say(Paused())
+        self.say(Paused(TURN))
 
     def finish(self, address=""):
         self.held = {number: each for number, each in self.held.items() if each != self.turn}
@@ -77,8 +77,8 @@ class Room:
 
     def work(self, worker, seconds):
         """Turns of ordinary length."""
-        for _ in range(round(seconds / 0.02)):
-            self.wait(0.02)
+        for _ in range(round(seconds / TURN)):
+            self.wait(TURN)
             worker.pause()
 
 

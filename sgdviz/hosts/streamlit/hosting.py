@@ -20,6 +20,8 @@ SHARED = "SGDVIZ_SHARED"
 LESSONS = "SGDVIZ_LESSONS"
 #: Each core serves about fifty visitors, and each worker takes memory.
 _MOST_CORES = 8
+#: The workers divide the cache between them, but each must have room for the largest table.
+_LEAST_CACHE_BYTES = 100 * 2**20
 #: What a worker may hold besides its cache: when idle, and for its requests on a shared server.
 _IDLE_BYTES, _REQUEST_BYTES = 220 * 2**20, 600 * 2**20
 
@@ -43,7 +45,7 @@ def pool() -> Pool:
         is_shared=is_shared(),
         public_address="" if announced.hostname in LOOPBACK else announced.netloc,
         lessons_folder=os.environ.get(LESSONS, ""),
-        cache_bytes=2 * MEMORY_BYTES // workers,
+        cache_bytes=max(2 * MEMORY_BYTES // workers, _LEAST_CACHE_BYTES),
     )
     idle_bytes = terms.cache_bytes + _IDLE_BYTES
     limits = Limits(workers, idle_bytes, idle_bytes + _REQUEST_BYTES if is_shared() else math.inf)

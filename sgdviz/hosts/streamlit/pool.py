@@ -26,7 +26,7 @@ Listener = Callable[[bytes | None], object]
 #: Starts a process, given what is to hear its replies.
 Launcher = Callable[[Callable[[Reply | None], None]], Process]
 
-#: A request is quick until it has had this many seconds.
+#: A request is quick until it has had this many seconds of a core.
 QUICK = 0.15
 #: A worker is stuck when a turn has taken this long. It is killed, later, if nobody is waiting.
 STUCK, KILLED = 0.2, 1.0
@@ -36,6 +36,7 @@ SPARED = 30.0
 STARTS_APART = 1.0
 #: Long requests get one turn in so many, so that they are slowed and never starved.
 LONG_TURN = 10
+#: How a request begins. Nothing more of it is read here.
 _ADDRESS = re.compile(rb'\{"address": ?"([^"]{0,10000})"')
 
 
@@ -83,8 +84,8 @@ class Pool:
         #: By their requests, in order of arrival.
         self._tickets: dict[bytes, _Ticket] = {}
         self._workers: list[_Worker] = []
-        #: By address, the worker whose cache has that page.
-        self._homes: LRUCache[bytes, _Worker] = LRUCache(2000)
+        #: By the hash of an address, the worker whose cache has that page.
+        self._homes: LRUCache[int, _Worker] = LRUCache(2000)
         self._next_start = clock()
         #: What the first worker said when it was ready.
         self.greeting: Future[Ready] = Future()
@@ -201,7 +202,7 @@ class Pool:
         self, ticket: _Ticket, workers: list[_Worker], loads: Counter[_Worker | None]
     ) -> _Worker:
         """The least busy, unless the one that has the visitor's page is hardly busier."""
-        address = found[1] if (found := _ADDRESS.match(ticket.body)) else b""
+        address = hash(found[1] if (found := _ADDRESS.match(ticket.body)) else b"")
         freest = min(workers, key=loads.__getitem__)
         if self._homes.get(address) not in workers:
             self._homes[address] = freest
@@ -241,12 +242,13 @@ class Pool:
             elif ticket := worker.running:
                 if isinstance(reply, bytes):
                     return self._tell(ticket, reply)
-                ticket.seconds += self._clock() - worker.since
                 worker.running, worker.since = None, self._clock()
                 if isinstance(reply, Finished):
                     worker.begun.remove(ticket.number)
-                    self._homes[reply.address.encode()] = worker
+                    self._homes[hash(reply.address.encode())] = worker
                     self._end(ticket)
+                else:
+                    ticket.seconds += reply.seconds
             self._deal()
 
     def _tell(self, ticket: _Ticket, chunk: bytes) -> None:

@@ -22,10 +22,16 @@ class Process:
     """No method waits for the worker. `hear` gets each reply, and None once the worker is dead."""
 
     def __init__(self, command: Sequence[str], hear: Callable[[Reply | None], None]) -> None:
-        environment = _ALLOCATOR | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        pipe = subprocess.PIPE
-        self._popen = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment)
-        self._pid = self._popen.pid
+        self._popen = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=_ALLOCATOR | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            # Ctrl+C is for the server to act on. Windows has its own way to say so.
+            process_group=0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._watched = psutil.Process(self._popen.pid)
         self._orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
         threading.Thread(target=self._write, args=(self._popen.stdin,), daemon=True).start()
         threading.Thread(target=self._read, args=(self._popen.stdout, hear), daemon=True).start()
@@ -38,7 +44,7 @@ class Process:
 
     def resident_bytes(self) -> int:
         try:
-            return int(psutil.Process(self._pid).memory_info().rss)
+            return int(self._watched.memory_info().rss)
         except psutil.Error:
             return 0
 
@@ -49,11 +55,11 @@ class Process:
                 del order  # It may hold an upload.
 
     def _read(self, pipe: BinaryIO, hear: Callable[[Reply | None], None]) -> None:
-        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), pipe:
+        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError, psutil.Error), pipe:
             while True:
                 reply = pickle.load(pipe)
-                if isinstance(reply, Ready):
-                    self._pid = reply.pid  # On Windows, what we started is only a launcher.
+                if isinstance(reply, Ready):  # On Windows, what we started is only a launcher.
+                    self._watched = psutil.Process(reply.pid)
                 hear(reply)
         self._orders.put(None)
         self.kill()

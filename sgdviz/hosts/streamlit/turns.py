@@ -6,7 +6,6 @@ Orders come pickled on standard input, and replies go the same way to standard o
 import os
 import pickle
 import queue
-import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -40,6 +39,9 @@ class Ready(NamedTuple):
 class Paused(NamedTuple):
     """The turn is over, and there is more to do."""
 
+    #: Of the processor, as a busy machine must not make a quick request seem long.
+    seconds: float
+
 
 class Finished(NamedTuple):
     address: str
@@ -55,12 +57,12 @@ def write(pipe: BinaryIO, message: Order | Reply) -> None:
 
 
 def _turn(answer: Answer) -> Iterator[Reply]:
-    end = time.monotonic() + _TURN_SECONDS
+    end, before = time.monotonic() + _TURN_SECONDS, time.process_time()
     try:
         while time.monotonic() < end:
             if chunk := next(answer):
                 yield chunk
-        yield Paused()
+        yield Paused(time.process_time() - before)
     except StopIteration as stop:
         yield Finished(stop.value)
 
@@ -69,7 +71,6 @@ class Line:
     """The line to the server. Open it first of all, as the process ends when the server does."""
 
     def __init__(self) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server to act on.
         incoming, self._outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         # No library may read an order, or print into a reply.
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
