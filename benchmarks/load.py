@@ -52,10 +52,11 @@ def _greedy_requests() -> Iterator[Greedy]:
     fresh = "model=adaline&data=plane&dimensions=100&rows=1000&sampling=fresh"
     yield Greedy("Fresh batches", f"learning?{fresh}&batch=1000&runs=1&steps=1000")
     yield Greedy("One run of large batches", "?cost=bowl-examples&batch=1000&runs=1&steps=200000")
-    own, chance = "learning?data=file&file=table", np.random.default_rng(0)
+    own, chance = "learning?data=file&file=table&runs=1", np.random.default_rng(0)
     points = enumerate(chance.normal(size=(3000, 2)))
     classes = "x,y,kind\n" + "".join(f"{x:.4f},{y:.4f},c{n % 30}\n" for n, (x, y) in points)
-    yield Greedy("LVQ2 on 30 classes", f"{own}&model=lvq2&k=100&label=kind", classes.encode())
+    lvq = f"{own}&model=lvq2&k=100&label=kind&steps=1000"
+    yield Greedy("LVQ2 on 30 classes", lvq, classes.encode())
     digits = np.full((2_500_000, 20), ord(","), np.uint8)
     digits[:, ::2], digits[:, -1] = chance.integers(48, 58, (len(digits), 10)), ord("\n")
     yield Greedy("50 MB of single digits", own, b"a,b,c,d,e,f,g,h,i,j\n" + digits.tobytes())

@@ -85,8 +85,20 @@ class _UnderWay:
 
     job: Job[Any]
     waiters: int = 0
-    #: What it ended with: a `StopIteration` that holds its result, or an error.
-    end: Exception | None = None
+    is_over: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+    def joined(self) -> Job[None]:
+        try:
+            while not self.is_over:
+                yield next(self.job)
+        except StopIteration as stop:
+            self.is_over, self.result = True, stop.value
+        except Exception as error:
+            self.is_over, self.error = True, error
+        if self.error:
+            raise self.error
 
 
 class Memory:
@@ -139,18 +151,15 @@ def shared(key: Hashable, start: Callable[[], Job[T]]) -> Job[T]:
     work = memory.under_way.setdefault(key, _UnderWay(start()))
     work.waiters += 1
     try:
-        while work.end is None:
-            yield next(work.job)
-    except Exception as end:
-        work.end = end.with_traceback(None) if isinstance(end, StopIteration) else end
+        yield from work.joined()
+        memory.put(key, work.result)
+        return cast(T, work.result)
     finally:
         work.waiters -= 1
-        if (work.end or not work.waiters) and memory.under_way.get(key) is work:
+        if (work.is_over or not work.waiters) and memory.under_way.get(key) is work:
             del memory.under_way[key]
-    if not isinstance(work.end, StopIteration):
-        raise work.end
-    memory.put(key, work.end.value)
-    return cast(T, work.end.value)
+        if not work.waiters:
+            work.error = None  # Its traceback leads back here, and would keep an upload alive.
 
 
 def remembered(work: Callable[P, Job[T]]) -> Callable[P, Job[T]]:

@@ -34,6 +34,15 @@ def test_only_the_apps_own_visitors_reach_streamlit(monkeypatch, kind, is_shared
     assert (bool(reached), bool(sent)) == (gets_in, not gets_in)
 
 
+@pytest.mark.parametrize(
+    ("address", "host"),
+    [("0.0.0.0", "192.0.2.7"), ("::", "192.0.2.7"), ("2001:db8::7", "[2001:db8::7]")],
+)
+def test_the_room_is_told_an_address_that_a_browser_can_open(monkeypatch, address, host):
+    monkeypatch.setattr(serve, "get_internal_ip", lambda: "192.0.2.7")
+    assert serve._announce_sharing(address, 8501, "sgd") == f"http://{host}:8501/sgd"
+
+
 def test_with_no_route_the_room_is_not_sent_to_its_own_phones(monkeypatch, capsys):
     monkeypatch.setattr(serve, "get_internal_ip", lambda: "127.0.0.1")
     serve._announce_sharing("0.0.0.0", 8501, "")

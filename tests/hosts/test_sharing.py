@@ -1,5 +1,9 @@
 """What the requests in one worker share: a job under way, and the cache."""
 
+import contextlib
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
@@ -48,6 +52,23 @@ def test_an_error_reaches_every_caller_and_is_not_remembered():
     assert finish(shared("key", lambda: counting([]))) == "DONE"
     with pytest.raises(AttributeError):
         finish(second)
+
+
+def test_a_failed_job_frees_its_arrays_without_the_collector():
+    arrays = []
+
+    def failing():
+        large = np.zeros(10)
+        arrays.append(weakref.ref(large))
+        yield large[10]
+
+    gc.disable()
+    try:
+        with contextlib.suppress(IndexError):
+            next(shared("key", failing))
+        assert arrays[0]() is None
+    finally:
+        gc.enable()
 
 
 def test_memory_is_bounded_in_bytes_and_forgets_the_least_used():

@@ -87,6 +87,10 @@ def test_a_server_outlives_its_workers_and_they_do_not_outlive_it():
         assert b'"needs_table":true' in read(server.url, upload)
         assert held["digest"].encode() in read(server.url, upload, table)
 
+        with socket.create_connection(("127.0.0.1", server.port)) as broken_off:
+            head = "POST /sgdviz-page HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n"
+            broken_off.sendall(f"{head}Content-Type: application/x-sgdviz\r\n\r\n{{".encode())
+
         with post(server.url, {"address": "?cost=himmelblau&runs=2000&steps=900000"}) as long:
             assert long.read(4)
             killed = psutil.Process(server.process.pid).children()
