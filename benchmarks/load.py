@@ -55,13 +55,14 @@ def _greedy_requests() -> Iterator[Greedy]:
     own, chance = "learning?data=file&file=table&runs=1", np.random.default_rng(0)
     points = enumerate(chance.normal(size=(3000, 2)))
     classes = "x,y,kind\n" + "".join(f"{x:.4f},{y:.4f},c{n % 30}\n" for n, (x, y) in points)
-    lvq = f"{own}&model=lvq2&k=100&label=kind&steps=1000"
+    lvq = f"{own}&model=lvq2&k=100&label=kind&steps=500"
     yield Greedy("LVQ2 on 30 classes", lvq, classes.encode())
     digits = np.full((2_500_000, 20), ord(","), np.uint8)
     digits[:, ::2], digits[:, -1] = chance.integers(48, 58, (len(digits), 10)), ord("\n")
     yield Greedy("50 MB of single digits", own, b"a,b,c,d,e,f,g,h,i,j\n" + digits.tobytes())
     rows = (",".join(f"{x:.2f}" for x in row) + "\n" for row in chance.random((1000, 10)))
-    yield Greedy("A million rows", own, ("a,b,c,d,e,f,g,h,i,j\n" + "".join(rows) * 999).encode())
+    million = "a,b,c,d,e,f,g,h,i,j\n" + "".join(rows) * 999
+    yield Greedy("A million rows", f"{own}&steps=15", million.encode())
     yield Greedy("A workbook with far cells", own, _workbook_with_far_cells())
 
 

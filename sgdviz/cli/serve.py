@@ -19,11 +19,10 @@ _FIRST_PORT = 8501
 
 def _free_port(address: str, wanted: int | None) -> int:
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    is_both = address == "::" and socket.has_dualstack_ipv6()  # As Streamlit will listen.
     for port in [wanted] if wanted else range(_FIRST_PORT, _FIRST_PORT + 100):
         try:
-            socket.create_server(
-                (address, port), family=family, dualstack_ipv6=address == "::"
-            ).close()
+            socket.create_server((address, port), family=family, dualstack_ipv6=is_both).close()
         except OSError as error:
             reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         else:

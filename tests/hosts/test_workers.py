@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import urllib.request
+from pathlib import Path
 
 import psutil
 import pytest
@@ -106,6 +107,13 @@ def test_a_server_outlives_its_workers_and_they_do_not_outlive_it():
         assert "Traceback" not in server.log()
     assert workers
     until(lambda: all(map(has_ended, workers)))
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="Only Linux has a disk that is full.")
+def test_a_log_on_a_full_disk_is_one_sentence_and_the_app_goes_on():
+    with open("/dev/full", "w") as full, Server(stdout=full) as server:
+        assert "with no output" in server.log()
+        assert "Traceback" not in server.log()
 
 
 def test_the_server_itself_imports_no_engine():

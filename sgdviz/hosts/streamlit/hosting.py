@@ -18,7 +18,7 @@ from sgdviz.interface.host import LOOPBACK
 SHARED = "SGDVIZ_SHARED"
 #: Set by `sgdviz --lessons`: a folder of the lecturer's own lessons.
 LESSONS = "SGDVIZ_LESSONS"
-#: Each core serves about fifty visitors, and each worker takes memory.
+#: Enough for any class. More workers would only take memory.
 _MOST_CORES = 8
 #: The workers divide the cache between them, but each must have room for the largest table.
 _LEAST_CACHE_BYTES = 100 * 2**20

@@ -1,6 +1,7 @@
 """What both launchers, app.py and the `sgdviz` command, hand to Streamlit."""
 
 import contextlib
+import logging
 import threading
 import tomllib
 import webbrowser
@@ -38,7 +39,11 @@ async def _lifespan(app: object) -> AsyncIterator[None]:
     address = st.get_option("server.address")
     host = "localhost" if address in ("127.0.0.1", *EVERY_ADDRESS) else address
     url = url_at(host, st.get_option("server.port"), st.get_option("server.baseUrlPath"))
-    print(f"sgdviz is running at {url} (Ctrl+C stops it)", flush=True)
+    running = f"sgdviz is running at {url} (Ctrl+C stops it)"
+    try:
+        print(running, flush=True)
+    except OSError as error:  # A log on a full disk. The app itself writes nothing.
+        logging.getLogger("sgdviz").warning("%s, with no output: %s.", running, error.strerror)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     with pool().tended():
