@@ -10,7 +10,8 @@ from sgdviz.learning.model import Model, Weights
 
 #: A start is picked from at most so many examples.
 CANDIDATES = 2048
-_MANY = 500
+#: From so many examples on, a shortcut to the nearest centroid pays.
+MANY = 500
 _TINY = 1e-300
 
 
@@ -20,6 +21,17 @@ def distances(points: Floats, x: Floats) -> Floats:
     for feature in range(1, len(x)):
         total += np.square(points[:, feature, None] - x[feature])
     return total
+
+
+def rough_distances(points: Floats, x: Floats) -> Floats:
+    """`distances` but for rounding, as one matrix product, where all runs share the examples."""
+    # Both are measured from the first example, so that far-off data loses no digits.
+    points, x = (points - x[:, 0]).swapaxes(1, 2), x[..., 0] - x[:, 0]
+    sizes = np.square(points).sum(axis=2, keepdims=True)
+    left = np.concatenate([-2 * points, sizes, np.ones_like(sizes)], axis=2)
+    right = np.vstack([x, np.ones(x.shape[1]), np.einsum("fe,fe->e", x, x)])
+    # Examples stay next to each other in memory, as NumPy is quick only along long rows.
+    return (left.reshape(-1, len(right)) @ right).reshape(*left.shape[:2], -1).swapaxes(1, 2)
 
 
 def pulled(points: Floats, x: Floats, pulls: Floats) -> Floats:
@@ -93,14 +105,8 @@ class KMeans(Prototypes):
         return np.asarray(distances(self.points(w), x).min(axis=0) / 2)
 
     def wins(self, w: Floats, x: Floats) -> Floats:
-        points = self.points(w)
-        if x.shape[2] > 1 or x.shape[1] < _MANY:
-            return _nearest(distances(points, x)).astype(float)
-        # Runs that share many examples need one matrix product: |x|² is the same for every point.
-        # Both are measured from the first example, so that far-off data loses no digits.
-        points, x = points - x[:, 0], x[..., 0] - x[:, 0]
-        gaps = -x.T @ points
-        gaps += np.square(points).sum(axis=1, keepdims=True) / 2
+        is_shared = x.shape[2] == 1 and x.shape[1] >= MANY
+        gaps = (rough_distances if is_shared else distances)(self.points(w), x)
         gaps[...] = _nearest(gaps)  # A second array of this size would cost as much again.
         return gaps
 

@@ -22,9 +22,10 @@ from sgdviz.learning.model import Model
 from sgdviz.learning.networks import Network
 from sgdviz.learning.parts import AT_ONCE, PART, parts
 from sgdviz.learning.problem import LearningProblem, macqueen, with_gain
-from sgdviz.learning.prototypes import KMeans
+from sgdviz.learning.prototypes import MANY, KMeans
 from sgdviz.learning.settings import Training
 from sgdviz.learning.sources import examples_of
+from sgdviz.learning.territories import Territories
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -115,9 +116,15 @@ def starting(training: Training, model: Model, runs: Ints) -> Job[Floats]:
     return np.hstack(starts)
 
 
+def _problem(training: Training, model: Model, runs: Ints) -> LearningProblem:
+    if isinstance(model, KMeans) and training.sampling == "total" and model.examples.rows >= MANY:
+        return Territories(training, model, runs)
+    return LearningProblem(training, model, runs)
+
+
 def learning_loop(training: Training, model: Model, runs: Ints, start: Floats) -> Descent:
     """The weights of these runs at t = 0, 1, 2, …"""
-    size, problem = len(model.names), LearningProblem(training, model, runs)
+    size, problem = len(model.names), _problem(training, model, runs)
 
     def amplitudes(t: Floats) -> Floats:
         if not (training.layered and isinstance(model, Network)):

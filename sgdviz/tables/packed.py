@@ -12,6 +12,8 @@ from sgdviz.tables.limits import check_size
 T = TypeVar("T")
 #: What a string takes beside its characters, at most.
 _OVERHEAD = 80
+#: Few, as each may take megabytes.
+_TEXTS_AT_ONCE = 16
 #: So many empty cells at the end of a row are only formatting.
 _BLANK_TAIL = "\t" * 32
 
@@ -27,11 +29,13 @@ class Texts:
         block, self._ends = io.BytesIO(), array("I", [0])
         #: The bytes that the characters would take as strings.
         self.size = 0
-        for text in texts:
-            size = block.write(text.encode())
-            self._ends.append(self._ends[-1] + size)
-            # One emoji makes every character of a string take four bytes.
-            self.size += size if size == len(text) else max(size, sys.getsizeof(text) - _OVERHEAD)
+        for batch in in_batches(texts, _TEXTS_AT_ONCE):
+            encoded = list(map(str.encode, batch))
+            size = block.write(b"".join(encoded))
+            self._ends.extend(itertools.accumulate(map(len, encoded), initial=self._ends.pop()))
+            if not all(map(str.isascii, batch)):  # One emoji makes each character take four bytes.
+                size = max(size, sum(map(sys.getsizeof, batch)) - _OVERHEAD * len(batch))
+            self.size += size
             check_size(text=self.size)
         self._block = block.getvalue()
 
@@ -43,7 +47,8 @@ class Texts:
         return self._block[self._ends[index] : self._ends[index + 1]].decode()
 
     def __iter__(self) -> Iterator[str]:
-        return (self._block[start:end].decode() for start, end in itertools.pairwise(self._ends))
+        block = self._block
+        return (block[start:end].decode() for start, end in itertools.pairwise(self._ends))
 
 
 class Rows:
@@ -71,4 +76,4 @@ class Rows:
         return self._lines[index].split("\t")
 
     def __iter__(self) -> Iterator[list[str]]:
-        return (line.split("\t") for line in self._lines)
+        return map(str.split, self._lines, itertools.repeat("\t"))
