@@ -31,7 +31,8 @@ def rough_distances(points: Floats, x: Floats) -> Floats:
     left = np.concatenate([-2 * points, sizes, np.ones_like(sizes)], axis=2)
     right = np.vstack([x, np.ones(x.shape[1]), np.einsum("fe,fe->e", x, x)])
     # Examples stay next to each other in memory, as NumPy is quick only along long rows.
-    return (left.reshape(-1, len(right)) @ right).reshape(*left.shape[:2], -1).swapaxes(1, 2)
+    gaps: Floats = left.reshape(-1, len(right)) @ right
+    return gaps.reshape(*left.shape[:2], -1).swapaxes(1, 2)
 
 
 def pulled(points: Floats, x: Floats, pulls: Floats) -> Floats:

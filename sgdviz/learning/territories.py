@@ -22,7 +22,7 @@ _PIECE = 2**17
 
 def _farthest(moves: Floats) -> float:
     """Of (point, feature, run). A run that has diverged does not count."""
-    return float(np.fmax.reduce(np.square(moves).sum(axis=1), None, initial=0)) ** 0.5
+    return float(np.fmax.reduce(np.linalg.norm(moves, axis=1), None, initial=0))
 
 
 class Territories(LearningProblem):

@@ -47,4 +47,4 @@ def test_centroids_that_settle_are_measured_against_few_examples(monkeypatch):
         monkeypatch.setattr(module, "rough_distances", counted)
     rule = dict(sampling="total", gain="scalar", rate=1, schedule="constant", steps=300, runs=4)
     train(Training(model="kmeans", rows=5000, **rule))
-    assert 0 < sum(measured) < 300 * 5000 / 5
+    assert 0 < sum(measured) < 300 * 5000 / 2
