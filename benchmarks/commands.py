@@ -1,5 +1,6 @@
 """The command, start-up included, against the script that a user would write instead."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+import sgdviz
 from benchmarks.timing import Row, medians, ratio_row
 from tests.browser.driving import COMMAND
 
@@ -38,6 +40,8 @@ def _row(work: str, against: str, ours: list[object], script: str, argument: obj
 
 
 def measure() -> Iterator[Row]:
+    # As pip does on installing, and has done for the scripts' libraries.
+    compileall.compile_dir(Path(sgdviz.__file__).parent, quiet=1)
     for runs in (5000, 50_000):
         work = f"sgdviz run, {runs:,} runs × 2,000 steps"
         yield _row(work, "a NumPy script", ["run", _LINK.format(runs)], _DESCENT, runs)

@@ -1,7 +1,9 @@
 """The `sgdviz` command."""
 
+import gc
 import importlib
 import sys
+from types import ModuleType
 from typing import Any
 
 import click
@@ -9,6 +11,16 @@ import click
 from sgdviz.cli.options import lessons_option
 from sgdviz.cli.printing import SPELL_OUT
 from sgdviz.common.errors import InputError
+
+
+def _imported(name: str) -> ModuleType:
+    """What an import makes is never garbage, so the collector is kept from searching it."""
+    gc.disable()
+    try:
+        return importlib.import_module(name)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class _Commands(click.Group):
@@ -20,7 +32,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        found: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        found: click.Command = getattr(_imported(f"{__name__}.{cmd_name}"), cmd_name)
         return found
 
 
