@@ -17,7 +17,9 @@ SMOOTH = {
         cost="x^2/8 + sin(3x)", view=(-6, 6), start=4, rate=0.03, beta=8, schedule="cosine"
     ),
 }
-OTHERS = {"hassoun": dict(cost="hassoun"), "himmelblau": dict(cost="himmelblau")}
+#: Many wells in two dimensions need the finest grids. The most seconds that each should take:
+ROUGH = {"rastrigin": 2.0, "ackley": 3.6}
+OTHERS = {name: dict(cost=name) for name in ("hassoun", "himmelblau", *ROUGH)}
 
 
 def _fresh(experiment: sgdviz.Experiment, seed: int) -> sgdviz.Experiment:
@@ -29,7 +31,8 @@ def measure() -> Iterator[Row]:
     for name, settings in (SMOOTH | OTHERS).items():
         experiment = sgdviz.Experiment(**settings)
         (predicting,) = medians(
-            lambda seed, experiment=experiment: sgdviz.predict(_fresh(experiment, seed)), repeats=3
+            lambda seed, experiment=experiment: sgdviz.predict(_fresh(experiment, seed)),
+            repeats=1 if name in ROUGH else 3,
         )
         shares = sgdviz.predict(experiment).outcomes.share
         runs = math.ceil((shares * (1 - shares)).max() / STANDARD_ERROR**2)
@@ -41,4 +44,7 @@ def measure() -> Iterator[Row]:
         work, against = f"predict, {name}", f"{runs:,} runs"
         if name in SMOOTH:
             yield ratio_row(work, f"simulating {against}", sampling / predicting, 10)
+        if name in ROUGH:
+            most = ROUGH[name]
+            yield Row(work, "the clock", f"{most} s", f"{predicting:.1f} s", predicting <= most)
         yield Row(f"{work}: largest gap", against, "0.5 points", f"{gap:.2f} points", gap <= 0.5)

@@ -11,6 +11,8 @@ from sgdviz.formulas.expression import Node, in_order, ufunc
 from sgdviz.formulas.waves import LOOK_UPS
 
 _BLOCK = 2**13
+#: A buffer for the inputs, and the function that computes the outputs from it.
+Bound = tuple[Floats, Callable[[], Floats]]
 
 
 def _bound(op: str, arrays: list[Floats]) -> Callable[[], object]:
@@ -64,11 +66,8 @@ class Program:
         self._rows += 1
         return self._rows - 1
 
-    def bind(self, shape: tuple[int, ...]) -> tuple[Floats, Callable[[], Floats]]:
-        """A buffer for the inputs, and a function that computes the outputs from it.
-
-        The function overwrites and returns the same array on every call.
-        """
+    def bind(self, shape: tuple[int, ...]) -> Bound:
+        """For points of this shape. The function returns the same array on every call."""
         buffer = aligned((self._rows, *shape), self.dtype)
         rows = list(buffer)
         calls = [
@@ -84,14 +83,22 @@ class Program:
 
         return buffer[: self._inputs], run
 
-    @np.errstate(all="ignore")
     def __call__(self, points: Floats) -> Floats:
-        flat = np.reshape(points, (self._inputs, -1))
+        return self._in_blocks(self.bind, points)
+
+    def keeping_buffers(self) -> Callable[[Floats], Floats]:
+        """The same as calling the program, but quicker for one thread that calls it often."""
+        return functools.partial(self._in_blocks, functools.lru_cache(maxsize=8)(self.bind))
+
+    @np.errstate(all="ignore")
+    def _in_blocks(self, bind: Callable[[tuple[int, ...]], Bound], points: Floats) -> Floats:
+        points = np.asarray(points)
+        flat = points.reshape(self._inputs, -1)
         size = flat.shape[1]
         results = np.empty((self._outputs, size), self.dtype)
-        inputs, run = self.bind((min(size, _BLOCK),))
+        inputs, run = bind((min(size, _BLOCK),))
         for first in range(0, size, _BLOCK):
             block = flat[:, first : first + _BLOCK]
             inputs[:, : block.shape[1]] = block
             results[:, first : first + _BLOCK] = run()[:, : block.shape[1]]
-        return results.reshape(self._outputs, *np.shape(points)[1:])
+        return results.reshape(self._outputs, *points.shape[1:])

@@ -40,10 +40,11 @@ def classify(landscape: Landscape, points: Floats) -> Ints:
 def classify_roughly(landscape: Landscape, points: Floats) -> Ints:
     """Outcomes of (…, dimension, run) read off the basin map: quick, and good to one cell."""
     view = landscape.view
-    known = np.where(landscape.basin_map == NO_BASIN, miss(landscape, "other"), landscape.basin_map)
-    outcomes: Ints = known.ravel().take(view.nearest_node(points, landscape.map_size))
-    outcomes[~view.contains(points)] = miss(landscape, "outside")
-    outcomes[~view.contains(points, DIVERGED_BEYOND)] = miss(landscape, "diverged")
+    outcomes: Ints = landscape.basin_map.take(view.nearest_node(points, landscape.map_size))
+    outcomes[outcomes == NO_BASIN] = miss(landscape, "other")
+    if not (inside := view.contains(points)).all():
+        outcomes[~inside] = miss(landscape, "outside")
+        outcomes[~view.contains(points, DIVERGED_BEYOND)] = miss(landscape, "diverged")
     return outcomes
 
 

@@ -5,7 +5,6 @@ grid follows the mass, so it coarsens as the mass spreads. Noise too faint for t
 mass moves on as weighted points, and is laid down again once a cell's worth has built up.
 """
 
-import functools
 import math
 from collections.abc import Callable
 
@@ -26,6 +25,9 @@ _NOTHING = 1e-11
 _FAINT = 1 / 36
 #: Points off the grid are thinned to no fewer than this, or less for a coarse grid.
 _FEWEST_POINTS = 2048
+#: In a plane a well has few cells, so it matters where they fall. Two staggered lattices take turns
+#: of so many steps, and their errors cancel. Turns of one step would bias faint noise.
+_TURN = 8
 _MOST_SUBPOINTS = {1: 512, 2: 16}
 
 
@@ -34,12 +36,15 @@ class _Slopes:
 
     def __init__(self, lattice: Lattice, gradient: Callable[[Floats], Floats]) -> None:
         self.at_nodes = gradient(lattice.nodes)
-        self.bend = np.zeros(lattice.size)
-        for nudge in np.kron(np.eye(len(lattice.shape)), [[0.5], [-0.5]]) * lattice.spacing:
-            beside = gradient(lattice.nodes + nudge[:, None])
-            self.bend += np.nan_to_num(np.abs(beside - self.at_nodes)).sum(0) / lattice.spacing
-            # A cell on the edge of an undefined region is divided as finely as any.
-            self.bend[np.isnan(beside[0]) != np.isnan(self.at_nodes[0])] = 1e100
+        bends = np.zeros((len(lattice.shape), lattice.size))
+        for bend, half in zip(bends, np.eye(len(bends)) * lattice.spacing / 2, strict=True):
+            for nudge in (half, -half):
+                beside = gradient(lattice.nodes + nudge[:, None])
+                bend += np.nan_to_num(np.abs(beside - self.at_nodes)).sum(0) / lattice.spacing
+                # A cell on the edge of an undefined region is divided as finely as any.
+                bend[np.isnan(beside[0]) != np.isnan(self.at_nodes[0])] = 1e100
+        #: Along the axis on which it varies most.
+        self.bend = bends.max(axis=0)
 
 
 class _Transfer:
@@ -47,25 +52,23 @@ class _Transfer:
 
     def __init__(self, lattice: Lattice, moved: Cloud, parents: np.ndarray) -> None:
         held = lattice.inside.contains(moved.points)
-        nodes, weights = lattice.stencil(moved.points[:, held])
-        self._entries = (parents[held], nodes, weights * moved.masses[held])
+        points, shares = moved.only(held)
+        self._lattice, self._entries = lattice, (parents[held], shares, lattice.stencil(points))
         self.leaving, self.leavers = moved.only(~held), parents[~held]
         self._use_nodes(np.zeros(lattice.size, bool))
 
     def _use_nodes(self, used: Flags) -> None:
-        kept = used[self._entries[0]]
-        self._sources, self._targets, self._shares = (
-            entry.compress(kept, axis=-1) for entry in self._entries
-        )
+        sources, shares, stencil = self._entries
+        kept = used[sources]
+        self._sources, self._stencil = sources[kept], stencil.only(kept)
+        self._stencil.weights[0] *= shares[kept]
         self._unused = 1.0 - used
 
     def applied_to(self, masses: Floats) -> Floats:
         # Half the nodes are often as good as empty, and are passed over until mass reaches them.
         if self._unused @ masses > _NOTHING:
             self._use_nodes(masses > _NOTHING / len(masses) / 10)
-        carried, arrived = self._shares * masses.take(self._sources), np.zeros(len(masses))
-        np.add.at(arrived, self._targets.ravel(), carried.ravel())
-        return arrived
+        return self._lattice.deposit(self._stencil, masses.take(self._sources))
 
 
 class Density:
@@ -78,8 +81,7 @@ class Density:
 
     def __init__(self, experiment: Experiment, cells: int, reach: float, probing: bool) -> None:
         dtype, view = PRECISIONS[experiment.precision], View(experiment.view)
-        self._gradient = experiment.function.gradient_program(dtype)
-        self._bound = functools.lru_cache(maxsize=2)(self._gradient.bind)
+        self._gradient = experiment.function.gradient_program(dtype).keeping_buffers()
         self._rates = experiment.rates().astype(dtype)
         variances = np.append((experiment.rates() * experiment.amplitudes()) ** 2, 0)
         variances[variances < (1e-16 * np.abs(view.bounds).max()) ** 2] = 0
@@ -92,8 +94,12 @@ class Density:
         self._signs = np.random.default_rng(cells).choice([-1.0, 1.0], 2**12 + 8 * self._points)
         self._slip = _SLIP / experiment.steps
         self._lattice: Lattice | None = None
-        self._slopes: _Slopes | None = None
-        self._transfer: _Transfer | None = None
+        # The lattice that the mass was last laid on, and the staggered one that awaits its turn.
+        self._last: Lattice | None = None
+        self._resting: Lattice | None = None
+        self._layings = 0
+        self._slopes: dict[Lattice, _Slopes] = {}
+        self._transfers: dict[Lattice, _Transfer] = {}
         self._owed, self._on_nodes, self._alike, self._free_steps = 0.0, False, 0, 0
 
         if experiment.start == "random":
@@ -113,24 +119,22 @@ class Density:
         self.work = 0
 
     def _descended(self, points: Floats, t: int) -> Floats:
-        if points.shape[1] > 2**13:
-            return np.asarray(points - self._rates[t] * self._gradient(points))
-        inputs, compute = self._bound(points.shape[1:])
-        inputs[...] = points
-        return np.asarray(points - self._rates[t] * compute())
+        return np.asarray(points - self._rates[t] * self._gradient(points))
 
-    def _from_nodes(self, chosen: np.ndarray, t: int) -> tuple[Cloud, np.ndarray]:
+    def _from_nodes(self, chosen: Flags, t: int) -> tuple[Cloud, np.ndarray]:
         """Where a step takes unit mass from each chosen node, and whose each piece is."""
-        lattice, rate = self._lattice, self._rates[t]
+        lattice, rate = self._last, self._rates[t]
         assert lattice
-        self._slopes = slopes = self._slopes or _Slopes(lattice, self._gradient)
-        stretch = rate * slopes.bend[chosen]
-        whole, torn = chosen[stretch <= 2], chosen[stretch > 2]
-        moved = lattice.nodes.take(whole, axis=1) - rate * slopes.at_nodes.take(whole, axis=1)
+        if lattice not in self._slopes:
+            self._slopes[lattice] = _Slopes(lattice, self._gradient)
+        slopes = self._slopes[lattice]
+        is_torn = rate * slopes.bend > 2
+        whole, torn = np.flatnonzero(chosen & ~is_torn), np.flatnonzero(chosen & is_torn)
+        moved = (lattice.nodes - rate * slopes.at_nodes).take(whole, axis=1)
         if not torn.size:
             return Cloud(moved, np.ones(len(whole))), whole
         most = min(_MOST_SUBPOINTS[len(lattice.shape)], max(4, 16 * lattice.size // torn.size))
-        counts = np.minimum(2 * stretch[stretch > 2], most).astype(int)
+        counts = np.minimum(2 * (rate * slopes.bend[torn]), most).astype(int)
         pieces, of = subdivided(lattice.nodes[:, torn], counts, lattice.spacing)
         points = np.hstack([moved, pieces - rate * self._gradient(pieces)])
         shares = np.append(np.ones(len(whole)), 1 / counts[of])
@@ -140,7 +144,7 @@ class Density:
         points, masses = self.cloud
         if not self._on_nodes:
             return Cloud(self._descended(points, t), masses)
-        moved, parents = self._from_nodes(np.flatnonzero(masses > self._slip / len(masses) / 10), t)
+        moved, parents = self._from_nodes(masses > self._slip / len(masses) / 10, t)
         return Cloud(moved.points, moved.masses * masses[parents])
 
     def _refit(self, cloud: Cloud) -> Lattice:
@@ -157,7 +161,8 @@ class Density:
         finest = min(old.spacing, self._usual) if old else 1e-15 * np.abs(self._view.bounds).max()
         inside = View.between(low, high)
         self._lattice = Lattice(inside, 1.3 * self._owed, self._cells, float(finest))
-        self._slopes, self._transfer, self._alike = None, None, 0
+        self._resting = self._lattice.staggered()
+        self._slopes, self._transfers, self._alike = {}, {}, 0
         self.work += 10 * self._lattice.size
         return self._lattice
 
@@ -169,7 +174,9 @@ class Density:
 
     def _let_go(self, leaving: Cloud) -> None:
         if (total := float(leaving.masses.sum())) > self._slip:
-            beyond = leaving.only(~self._limit.contains(leaving.points) & (leaving.masses > 1e-15))
+            # Most of these points weigh so little that together they may slip.
+            weighty = leaving.masses > self._slip / len(leaving.masses) / 2
+            beyond = leaving.only(weighty & ~self._limit.contains(leaving.points))
             self.off_grid.add(beyond)
             total -= float(beyond.masses.sum())
         self.slipped += total
@@ -186,15 +193,16 @@ class Density:
         """The quick way, once the lattice and the rate have lasted a few steps."""
         lattice = self._lattice
         if self._rates[t] != self._rates[t - 1]:
-            self._transfer, self._alike = None, 0
-        if not (lattice and self._on_nodes and self._is_due(lattice)):
+            self._transfers, self._alike = {}, 0
+        if not (lattice and lattice is self._last and self._on_nodes and self._is_due(lattice)):
             return None
         self._alike += 1
         if self._alike < 4 or not self._suits(lattice):
             return None
-        if not self._transfer:
-            self._transfer = _Transfer(lattice, *self._from_nodes(np.arange(lattice.size), t))
-        transfer, masses = self._transfer, self.cloud.masses
+        if lattice not in self._transfers:
+            moves = self._from_nodes(np.ones(lattice.size, bool), t)
+            self._transfers[lattice] = _Transfer(lattice, *moves)
+        transfer, masses = self._transfers[lattice], self.cloud.masses
         leaving = Cloud(transfer.leaving.points, transfer.leaving.masses * masses[transfer.leavers])
         if not self._may_leave(leaving):
             return None
@@ -209,7 +217,7 @@ class Density:
         held = lattice.inside.contains(cloud.points) if lattice else np.zeros(0, bool)
         if lattice and self._suits(lattice) and held.all():
             self.work += 4 * len(held)
-            return lattice.deposit(cloud)
+            return lattice.deposit(lattice.stencil(cloud.points), cloud.masses)
         if not (lattice and self._suits(lattice) and self._may_leave(cloud.only(~held))):
             lattice = self._refit(cloud)
             if not self._is_due(lattice):
@@ -217,7 +225,8 @@ class Density:
             held = lattice.inside.contains(cloud.points)
         self._let_go(cloud.only(~held))
         self.work += 4 * len(held)
-        return lattice.deposit(cloud.only(held))
+        points, masses = cloud.only(held)
+        return lattice.deposit(lattice.stencil(points), masses)
 
     def _is_hushed(self, t: int) -> bool:
         """Whether no noise from step `t` on will be laid on the grid."""
@@ -275,4 +284,7 @@ class Density:
             self.grain = self._lattice.spacing
             self.coarsest = max(self.coarsest, self.grain)
             self._owed, self._free_steps = 0.0, 0
+            self._last, self._layings = self._lattice, self._layings + 1
+            if len(self._lattice.shape) == 2 and self._layings % _TURN == 0:
+                self._lattice, self._resting = self._resting, self._lattice
         self.work += len(self.cloud.masses) + len(self.off_grid.masses)

@@ -1,10 +1,12 @@
 """A grid that holds probability: how weighted points are laid on it, blurred and taken off."""
 
+import copy
 import functools
 import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.landscapes.view import View
@@ -12,7 +14,7 @@ from sgdviz.landscapes.view import View
 #: Laying a point on the grid adds this variance, in squared cells, wherever the point lies.
 DEPOSIT_VARIANCE = 0.25
 _KERNEL_SIGMAS = 4.8
-_NEIGHBOURS = np.array([[-1], [0], [1]])
+_STRIP = 16  # Rows that one product blurs.
 # Multiples of these irrationals, less their whole parts, fill an interval evenly.
 _GOLDEN, _PLASTIC = 0.6180339887498949, 0.7548776662466927
 
@@ -74,6 +76,32 @@ def _kernel(variance: float) -> Floats:
     return np.asarray(taps / taps.sum())
 
 
+def _convolved(masses: Floats, kernel: Floats) -> Floats:
+    """Down each column. As products of matrices, it is several times as fast as `np.correlate`."""
+    (rows, columns), reach = masses.shape, len(kernel) - 1
+    strips = math.ceil(rows / _STRIP)
+    padded = np.zeros((strips * _STRIP + reach, columns))
+    padded[reach // 2 : reach // 2 + rows] = masses
+    down, along = padded.strides
+    # Each strip, with the rows on either side that reach it.
+    windows = as_strided(padded, (strips, _STRIP + reach, columns), (_STRIP * down, down, along))
+    band, row = np.zeros((_STRIP, _STRIP + reach)), np.arange(_STRIP)[:, None]
+    band[row, row + np.arange(len(kernel))] = kernel
+    return np.asarray(band @ windows).reshape(-1, columns)[:rows]
+
+
+class Stencil(NamedTuple):
+    """The three nodes along each axis round each point, and their quadratic B-spline weights."""
+
+    #: The number of the first of a point's nodes.
+    corners: Ints
+    #: (dimension, node, point)
+    weights: Floats
+
+    def only(self, chosen: np.ndarray) -> "Stencil":
+        return Stencil(self.corners[chosen], self.weights.compress(chosen, axis=-1))
+
+
 class Lattice:
     """Square cells over `inside`, where mass may be laid, and a rim round it for the blur."""
 
@@ -89,37 +117,46 @@ class Lattice:
         self.shape = tuple((np.ceil(sides / h).astype(int) + 9).tolist())
         self.size = math.prod(self.shape)
 
+    def staggered(self) -> "Lattice":
+        """The same, with its nodes in the middle of this one's cells."""
+        other = copy.copy(self)
+        other._origin = self._origin + self.spacing / 2
+        other.nodes = self.nodes + self.spacing / 2
+        return other
+
     @functools.cached_property
     def nodes(self) -> Floats:
         indices = np.indices(self.shape).reshape(-1, self.size)
         return np.asarray(self._origin + self.spacing * indices)
 
-    def stencil(self, points: Floats) -> tuple[Ints, Floats]:
-        """The nodes round each point and its quadratic B-spline weights, as (node, point)."""
+    def stencil(self, points: Floats) -> Stencil:
         place = (points - self._origin) / self.spacing
         nearest = np.rint(place)
         off = place - nearest
-        left, right = 0.5 * (0.5 - off) ** 2, 0.5 * (0.5 + off) ** 2
-        weights = np.array([left, 1 - left - right, right]).swapaxes(0, 1)
-        nodes = nearest.astype(np.intp)[:, None] + _NEIGHBOURS
-        if len(points) == 1:
-            return nodes[0], weights[0]
-        flat = (nodes[0] * self.shape[1])[:, None] + nodes[1]
-        return flat.reshape(9, -1), (weights[0][:, None] * weights[1]).reshape(9, -1)
+        weights = np.empty((len(points), 3, points.shape[1]))
+        left, middle, right = weights.swapaxes(0, 1)
+        np.multiply(0.5, (0.5 - off) ** 2, left)
+        np.subtract(0.75, off**2, middle)
+        np.multiply(0.5, (0.5 + off) ** 2, right)
+        first = nearest - 1
+        corners = first[0] * self.shape[1] + first[1] if len(points) == 2 else first[0]
+        return Stencil(corners.astype(np.intp), weights)
 
-    def deposit(self, cloud: Cloud) -> Floats:
-        """The nodes' masses. It keeps the cloud's mean, and adds `DEPOSIT_VARIANCE`."""
-        nodes, weights = self.stencil(cloud.points)
-        laid = np.bincount(nodes.ravel(), (weights * cloud.masses).ravel(), self.size)
-        return laid.astype(float, copy=False)
+    def deposit(self, stencil: Stencil, masses: Floats) -> Floats:
+        """The nodes' masses. It keeps the points' mean, and adds `DEPOSIT_VARIANCE`."""
+        laid = np.zeros(self.size)
+        rows = stencil.weights[0] * masses if len(self.shape) == 2 else [masses]
+        for row, in_row in enumerate(rows):
+            for column, weights in enumerate(stencil.weights[-1]):
+                np.add.at(laid[row * self.shape[-1] + column :], stencil.corners, in_row * weights)
+        return laid
 
     def blur(self, masses: Floats, variance: float) -> Floats:
         """Add Gaussian noise to masses just deposited, less what the deposit has added."""
         kernel = _kernel(variance / self.spacing**2 - DEPOSIT_VARIANCE)
-        # The rim is empty, so rows can be blurred end to end without running into each other.
-        masses = np.convolve(masses, kernel, "same")
-        if len(self.shape) == 2:
-            turned = np.convolve(masses.reshape(self.shape).T.ravel(), kernel, "same")
-            masses = turned.reshape(self.shape[::-1]).T.ravel()
+        if len(self.shape) == 1:
+            masses = np.correlate(masses, kernel, "same")
+        else:
+            masses = _convolved(_convolved(masses.reshape(self.shape), kernel).T, kernel).T.ravel()
         masses += 1e-40  # Keeps the tails from subnormal numbers, which are very slow.
         return masses

@@ -38,7 +38,7 @@ class OffGrid:
     @property
     def doubt(self) -> float:
         """The probability that has come back to the view, or that noise might have brought back."""
-        return float(self.masses @ self._risks())
+        return float(self.masses @ self._risks()) if self.masses.size else 0.0
 
     def add(self, cloud: Cloud) -> None:
         alive = self._view.contains(cloud.points, DIVERGED_BEYOND)
@@ -66,7 +66,7 @@ class OffGrid:
         self.points, self._missed = points, self._missed + variance
         gaps = np.maximum(np.maximum(view.low - points, points - view.high), 0)
         self._nearest = np.fmin(self._nearest, (gaps**2).sum(axis=0) / (self._missed + 1e-300))
-        alive = view.contains(points, DIVERGED_BEYOND)
+        alive = (gaps <= DIVERGED_BEYOND * view.width).all(axis=0)
         if not alive.all():
             # What came back before it diverged keeps its doubt, so it is not let off here.
             alive |= self._nearest == 0

@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 
 MOST_STEPS = 100_000
 #: Cells along each side of the grids to try, by dimension.
-_CELLS = {1: (320, 640, 1280, 2560, 5120, 10240, 20480), 2: (64, 96, 144, 216, 324)}
+_CELLS = {1: (320, 640, 1280, 2560, 5120, 10240, 20480), 2: (64, 96, 160, 224, 324)}
 #: How far the grid may extend beyond the view, in its widths.
-_REACHES = (0.5, 1, 2, 5)
+_REACHES = (0.5, 0.7, 1, 2, 5)
 #: Two grids agree when no share differs by more than this: at the end, and on the way.
 _AGREE_AT_END, _AGREE_ON_THE_WAY = 0.002, 0.01
 _LUCKY_AFTER = 0.015
@@ -112,7 +112,7 @@ def _spread(landscape: Landscape, cloud: Cloud, grain: float) -> Floats:
 def _shares(landscape: Landscape, density: Density, grain: float, exactly: bool) -> Job[Floats]:
     cloud = density.cloud.only(density.cloud.masses > 1e-10)
     if grain:
-        cloud = scattered(cloud, 2**14 if exactly else 2**10, grain)
+        cloud = scattered(cloud, 2**14 if exactly else 2**8 * 4**landscape.dimensions, grain)
     points = np.hstack([cloud.points, density.off_grid.points])
     masses = np.append(cloud.masses, density.off_grid.masses)
     if exactly:
@@ -130,8 +130,10 @@ def _shares(landscape: Landscape, density: Density, grain: float, exactly: bool)
     return shares.clip(max=1)
 
 
-def _evolving(experiment: Experiment, density: Density, work: float) -> Job[Prediction | None]:
-    """The prediction from one grid; None if it passes the `work` or loses track of the mass."""
+def _evolving(
+    experiment: Experiment, density: Density, work: float, cell: float
+) -> Job[Prediction | None]:
+    """One grid's prediction; None if it needs more `work` or a wider `cell`, or loses the mass."""
     landscape, steps = experiment.landscape, spaced_steps(experiment.steps, FRAMES)
     shares = np.zeros((len(steps), outcomes.outcome_count(landscape)))
     spread = np.zeros((len(steps), BINS))
@@ -140,7 +142,7 @@ def _evolving(experiment: Experiment, density: Density, work: float) -> Job[Pred
         for t in range(steps[row - 1] if row else 0, step):
             density.step(t)
             density.work += _STEP_WORK
-            if density.work >= work:
+            if density.work >= work or density.coarsest > cell:
                 return None
             if turn.is_over():
                 yield t / experiment.steps
@@ -186,7 +188,10 @@ def _attempting(experiment: Experiment) -> Job[Prediction | InputError]:
     tries: list[Prediction] = []
     while grids and work > 0:
         density = Density(experiment, grids[0], reaches[0], probing=len(grids) % 2 == 1)
-        fine = yield from portion(_evolving(experiment, density, work), done, (1 + 2 * done) / 3)
+        # A grid is of use only if it resolves the wells, or can check a next one that does.
+        cell = widest * (grids[1] / grids[0] if len(grids) > 1 else 1)
+        evolving = _evolving(experiment, density, work, cell)
+        fine = yield from portion(evolving, done, (1 + 2 * done) / 3)
         work, done = work - density.work, (1 + 2 * done) / 3
         if density.off_grid.doubt > _MOST_DOUBT:
             if len(reaches) == 1:
@@ -197,6 +202,9 @@ def _attempting(experiment: Experiment) -> Job[Prediction | InputError]:
                 )
             reaches.pop(0)
             continue
+        if density.coarsest > cell:
+            grids.pop(0)
+            continue
         if not fine:
             break
         tries.append(fine)
@@ -206,7 +214,7 @@ def _attempting(experiment: Experiment) -> Job[Prediction | InputError]:
             return fine
         grids.pop(0)
         # The finest grids cost the most, so none is begun that could not give an answer.
-        if len(grids) == 1 and gaps[-1, -1] > _LUCKY_AFTER:
+        if len(grids) == 1 and len(gaps) and gaps[-1, -1] > _LUCKY_AFTER:
             break
         if grids and work < 1.5 * density.work:
             work = 0

@@ -113,3 +113,15 @@ def test_it_refuses_when_noise_far_below_the_grid_decides():
     edge = Experiment(cost="x^2", view=(0, 2), start=1, rate=0.1, beta=1, alpha=0.05, steps=150)
     with pytest.raises(InputError, match="finer than the finest grid"):
         predict(edge)
+
+
+def test_on_many_wells_in_two_dimensions_it_is_the_product_of_two_lines():
+    # Rastrigin's x and y move independently, and in one dimension the grid is far finer.
+    rule = dict(rate=0.003, beta=70, alpha=0.008, steps=300)
+    plane = predict(Experiment(cost="rastrigin", start=(1, 0), **rule)).outcomes.dropna(subset="x")
+    expected = 1
+    for start, wells in ((1, plane.x), (0, plane.y)):
+        line = Experiment(cost="x^2 - 10cos(2pi x)", view=(-5.12, 5.12), start=start, **rule)
+        table = predict(line).outcomes.dropna(subset="x")
+        expected *= table.share.set_axis(table.x.round())[wells.round()].to_numpy()
+    np.testing.assert_allclose(plane.share, expected, atol=0.002)
