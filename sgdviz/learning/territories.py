@@ -17,7 +17,7 @@ from sgdviz.learning.settings import Training
 #: r is so many of the latest steps, and is drawn in when they have become so much shorter.
 _STEPS_AHEAD, _SHORTER = 4, 8
 #: So many numbers stay in the processor's cache.
-_PIECE = 2**17
+_PIECE = 100_000
 
 
 def _farthest(moves: Floats) -> float:

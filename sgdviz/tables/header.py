@@ -185,7 +185,7 @@ def find_header(rows: Rows, separator: str) -> Header:
             first -= 1
         width = max(map(_width, lower))
         return Header(_checked([f"{NUMBERED}{n + 1}" for n in range(width)]), [], first, numeric)
-    names = rows[found]
+    names = rows[found][: rows.widest]  # Any beyond are only formatting.
     if is_spaced and names[0] == "#" and len(names) > usual:
         del names[0]
     if not names[0].startswith("# of"):

@@ -7,15 +7,13 @@ from array import array
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from sgdviz.tables.limits import check_size
+from sgdviz.tables.limits import MOST_COLUMNS, check_size
 
 T = TypeVar("T")
 #: What a string takes beside its characters, at most.
 _OVERHEAD = 80
 #: Few, as each may take megabytes.
 _TEXTS_AT_ONCE = 16
-#: So many empty cells at the end of a row are only formatting.
-_BLANK_TAIL = "\t" * 32
 
 
 def in_batches(things: Iterable[T], size: int = 4096) -> Iterator[list[T]]:
@@ -25,6 +23,8 @@ def in_batches(things: Iterable[T], size: int = 4096) -> Iterator[list[T]]:
 
 
 class Texts:
+    """Like a tuple of strings."""
+
     def __init__(self, texts: Iterable[str]) -> None:
         block, self._ends = io.BytesIO(), array("I", [0])
         #: The bytes that the characters would take as strings.
@@ -55,8 +55,8 @@ class Rows:
     """Rows of cells that hold no tab. A blank row comes back with one empty cell."""
 
     def __init__(self, rows: Iterable[list[str]]) -> None:
-        #: Up to each row's last that is filled.
-        self.cells = 0
+        #: All the cells, and the most in a row, up to each row's last that is filled.
+        self.cells = self.widest = 0
         self._lines = Texts(self._joined(rows))
         self.size = self._lines.size
 
@@ -66,8 +66,10 @@ class Rows:
             trimmed = line.rstrip("\t")
             width = len(row) - (len(line) - len(trimmed))
             self.cells += width
+            if width > self.widest:
+                self.widest = width
             check_size(number, width - 1, self.cells)  # NumPy puts a # before the names.
-            yield trimmed if line.endswith(_BLANK_TAIL) else line
+            yield trimmed if len(row) > MOST_COLUMNS else line
 
     def __len__(self) -> int:
         return len(self._lines)

@@ -152,6 +152,9 @@ def sheet_rows(content: bytes) -> dict[str, Rows]:
         with reader.archive.open(path) as source:
             rows = Rows(_rows(source, parser, merges))
         sheets[name] = Rows(_filled_down(rows, merges)) if merges else rows
-        sizes = [(len(each), 0, each.cells, each.size) for each in sheets.values()]
-        check_size(*map(sum, zip(*sizes, strict=True)))
+        check_size(
+            rows=sum(map(len, sheets.values())),
+            cells=sum(each.cells for each in sheets.values()),
+            text=sum(each.size for each in sheets.values()),
+        )
     return {name: rows for name, rows in sheets.items() if any(map(any, rows))}

@@ -73,6 +73,12 @@ def test_formatting_in_the_last_column_is_passed_over():
     assert (table.names, table["a"].values.tolist()) == (["a", "bc"], list(range(2, 502)))
 
 
+def test_empty_columns_do_not_count_and_nameless_ones_are_kept(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_CELLS", 5000)
+    table = load_table(b"a,b" + b"," * 900 + b"\n" + (b"1,2,3" + b"," * 899 + b"\n") * 100)
+    assert (table.names, len(table)) == (["a", "b", "unnamed 3"], 100)
+
+
 def test_merged_cells_are_filled_down_and_formulas_with_no_value_are_marked():
     rows = ROW + "<row><c/><c><f>1+1</f></c></row>" + "<row><c/><c><v>5</v></c></row>" * 2
     table = load_table(workbook(rows, '<mergeCells><mergeCell ref="A2:A4"/></mergeCells>'))
