@@ -24,7 +24,9 @@ from sgdviz.tables.statistics import closing_statistics
 
 _TRUTHS = {b"true": 1.0, b"false": 0.0}
 _MISSING = {word.encode() for word in numerals.MISSING}
-_CELLS_AT_ONCE, _NAMED_SUMMARIES = 2**15, 8
+#: More rows than these would set off the garbage collector, which then walks the whole heap.
+_ROWS_AT_ONCE = 200
+_NAMED_SUMMARIES = 8
 #: A column's cells, in batches that are each joined by tabs.
 Batches = list[bytes]
 
@@ -65,7 +67,7 @@ def _by_column(body: Body, header: Header, is_spaced: bool) -> dict[str, Batches
     """Without the columns that have neither a name nor a value."""
     check_size(cells=len(body) * len(header.names))
     columns: dict[str, Batches] = {name: [] for name in header.names}
-    for rows in in_batches(_evened_out(body, header, is_spaced), _CELLS_AT_ONCE // len(columns)):
+    for rows in in_batches(_evened_out(body, header, is_spaced), _ROWS_AT_ONCE):
         for batches, cells in zip(columns.values(), zip(*rows, strict=True), strict=True):
             batches.append("\t".join(cells).encode())
     return {

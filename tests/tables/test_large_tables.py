@@ -1,5 +1,6 @@
 """Reading takes memory in step with the table, and stops at a limit."""
 
+import gc
 import io
 import zipfile
 
@@ -116,3 +117,10 @@ def test_a_file_past_a_limit_is_refused_in_little_memory(name, monkeypatch):
     content = make()
     with at_most(25), pytest.raises(InputError, match=cause):
         load_table(content)
+
+
+def test_reading_more_rows_brings_no_more_collections_of_garbage():
+    content = b"a,b\n" + b"1,2\n3,4\n" * 25_000
+    before = gc.get_stats()[0]["collections"]
+    load_table(content)
+    assert gc.get_stats()[0]["collections"] - before < 20
