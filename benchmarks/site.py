@@ -66,8 +66,8 @@ def _memory(browser: object, site: StaticServer) -> Row:
     """Python's heap, which never shrinks. Each edit is new, so nothing is recalled."""
     visitor, sizes = SiteVisitor(browser, site.url).open("?cost=himmelblau"), []
     for edit in range(1, 201):
-        visitor.box("Noise β").fill(str(50 + edit / 10))
-        visitor.box("Noise β").press("Enter")
+        visitor.box("Noise size β").fill(str(50 + edit / 10))
+        visitor.box("Noise size β").press("Enter")
         visitor.page.wait_for_selector(f'[data-shows*="beta={50 + edit / 10:g}&"]')
         if edit % 50 == 0:
             sizes.append(float(visitor.page.locator("html").get_attribute("data-memory")) / 1e6)
