@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from sgdviz.common.arrays import Floats, aligned
-from sgdviz.formulas.expression import Node, in_order, ufunc
-from sgdviz.formulas.waves import LOOK_UPS
+from sgdviz.formulas.expression import Node, apply, in_order, ufunc
+from sgdviz.formulas.waves import LOOK_UPS, look_up
 
 _BLOCK = 2**13
 #: A buffer for the inputs, and the function that computes the outputs from it.
@@ -17,7 +17,7 @@ Bound = tuple[Floats, Callable[[], Floats]]
 
 def _bound(op: str, arrays: list[Floats]) -> Callable[[], object]:
     if op in LOOK_UPS:
-        return LOOK_UPS[op](*arrays)
+        return functools.partial(look_up, *arrays)
     if op == "select":
         return lambda: np.copyto(arrays[-1], np.where(*arrays[:-1]))
     if op == "reciprocal":  # Only division has vector code.
@@ -41,6 +41,7 @@ class Program:
         last_use = {arg: node for node in order for arg in node.args}
         slots: dict[Node, int | Floats] = {}
         free: list[int] = []
+        rows = {node: inputs + outputs.index(node) for node in outputs}
         for node in order:
             if node.op == "constant":
                 with np.errstate(over="ignore"):
@@ -48,14 +49,18 @@ class Program:
             elif node.op == "input":
                 slots[node] = int(node.value)
             else:
-                spent = [slots[arg] for arg in dict.fromkeys(node.args) if last_use[arg] is node]
-                scratch = [s for s in spent if isinstance(s, int) and s >= inputs + len(outputs)]
-                # A ufunc may write over its argument, but a look-up would spoil its own indices.
-                before, after = ([], scratch) if node.op in LOOK_UPS else (scratch, [])
-                free += before
-                slots[node] = inputs + outputs.index(node) if node in outputs else self._take(free)
-                free += after
-                self._calls.append((node.op, [slots[n] for n in (*node.args, node)]))
+                for arg in dict.fromkeys(node.args):
+                    slot = slots[arg]
+                    is_scratch = isinstance(slot, int) and slot >= inputs + len(outputs)
+                    if is_scratch and last_use[arg] is node:
+                        free.append(int(slot))
+                if node in slots:  # It came with the other of its pair.
+                    continue
+                is_pair = node.op in LOOK_UPS
+                results = [apply(op, *node.args) for op in LOOK_UPS] if is_pair else [node]
+                for result in results:
+                    slots[result] = rows[result] if result in rows else self._take(free)
+                self._calls.append((node.op, [slots[n] for n in (*node.args, *results)]))
         for index, node in enumerate(outputs):
             if not node.args or outputs.index(node) != index:
                 self._calls.append(("positive", [slots[node], inputs + index]))

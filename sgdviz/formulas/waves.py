@@ -4,12 +4,12 @@ They are off by about what rounding the angle costs, come as a pair for little m
 of one, and are the same on every processor.
 """
 
-import functools
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Sequence
 
 import numpy as np
 
-from sgdviz.common.arrays import Floats, Ints
+from sgdviz.common.arrays import Floats
 from sgdviz.formulas.expression import Node, apply, in_order
 
 _ENTRIES = 2**13
@@ -19,14 +19,16 @@ _QUARTER = np.sin(np.arange(_ENTRIES // 4 + 1) * _SPACING)
 # Built by symmetry, so that the zeros are exact.
 _SINES = np.concatenate([_QUARTER[:-1], _QUARTER[:0:-1], -_QUARTER[:-1], -_QUARTER[:0:-1]])
 _COSINES = np.roll(_SINES, -_ENTRIES // 4)
+_PAIRS = np.stack([_SINES, _COSINES], axis=1)
+#: The operations that are not ufuncs. One call of `look_up` computes both.
+LOOK_UPS = ("sine_at", "cosine_at")
 
 
 def by_table(angle: Node) -> tuple[Node, Node]:
     """From the nearest angle in a table, turned through the small rest."""
     place = angle * (1 / _SPACING)
     nearest = apply("rint", place)
-    entry = apply("entry", nearest)
-    sine, cosine = apply("sine_at", entry), apply("cosine_at", entry)
+    sine, cosine = (apply(op, nearest) for op in LOOK_UPS)
     rest = apply("subtract", place, nearest)
     square = apply("square", rest)
     rest_sine = rest * (square * (-(_SPACING**3) / 6) + _SPACING)
@@ -34,33 +36,23 @@ def by_table(angle: Node) -> tuple[Node, Node]:
     return sine * rest_cosine + cosine * rest_sine, cosine * rest_cosine - sine * rest_sine
 
 
-def _as_indices(row: Floats) -> Ints:
-    """The row's memory, for as many indices. `take` would convert any that are wider."""
-    return row.ravel().view(np.intp)[: row.size]
+def _one_by_one(nearest: Floats, sines: Floats, cosines: Floats) -> None:
+    entries = cosines.view(np.int64)
+    entries[...] = nearest
+    entries &= _LAST_ENTRY
+    _SINES.take(entries, None, sines, "wrap")
+    _COSINES.take(entries, None, cosines, "wrap")
 
 
-def _entry(nearest: Floats, out: Floats) -> Callable[[], object]:
-    source, wholes, entries = nearest.ravel(), out.ravel().view(np.int64), _as_indices(out)
-    # In a browser an index has 32 bits: the low half of each whole number, which comes first.
-    low = wholes.view(np.intp)[:: wholes.itemsize // entries.itemsize]
-
-    def call() -> None:
-        wholes[...] = source
-        np.bitwise_and(low, _LAST_ENTRY, entries)
-
-    return call
+def _in_pairs(nearest: Floats, sines: Floats, cosines: Floats) -> None:
+    entries = nearest.astype(np.int64).astype(np.intp)
+    entries &= _LAST_ENTRY
+    pairs = _PAIRS.take(entries, 0, None, "clip")
+    sines[...], cosines[...] = pairs[..., 0], pairs[..., 1]
 
 
-def _look_up(table: Floats, entry: Floats, out: Floats) -> Callable[[], object]:
-    return functools.partial(table.take, _as_indices(entry), None, out.ravel(), "wrap")
-
-
-#: The operations that are not ufuncs. Each binds its buffers, and gives the call to make.
-LOOK_UPS: dict[str, Callable[..., Callable[[], object]]] = {
-    "entry": _entry,
-    "sine_at": functools.partial(_look_up, _SINES),
-    "cosine_at": functools.partial(_look_up, _COSINES),
-}
+#: Both give the same numbers. In a browser, `take` is so slow that it pays to call it only once.
+look_up = _in_pairs if sys.platform == "emscripten" else _one_by_one
 
 
 def with_quick_waves(outputs: Sequence[Node]) -> list[Node]:

@@ -21,6 +21,7 @@ PATH_POINTS = 1000
 BINS = 160
 #: The band round the median cost, which is taken over the particles.
 BAND = (0.1, 0.5, 0.9)
+_COUNTED_AT_ONCE = 2**15  # Coordinates: so many stay in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,10 +86,14 @@ def keeping_history(experiment: Experiment) -> Job[History]:
     def watch(runs: Ints) -> Iterator[list[Recorder]]:
         frames = Recorder(steps)
         yield [frames, first_runs, trails] if runs[0] == 0 else [frames]
-        counts[...] += _count_rows(classify_roughly(landscape, frames.positions), counts.shape[1])
-        if experiment.dimensions == 1:
-            bins = np.fmin(np.fmax(view.to_unit(frames.positions[:, 0]) * BINS + 1, 0), BINS + 1)
-            spread[...] += _count_rows(bins.astype(np.intp), BINS + 2)[:, 1:-1]
+        at_once = max(_COUNTED_AT_ONCE // frames.positions[0].size, 1)
+        for first in range(0, len(steps), at_once):
+            rows = slice(first, first + at_once)
+            positions = frames.positions[rows]
+            counts[rows] += _count_rows(classify_roughly(landscape, positions), counts.shape[1])
+            if experiment.dimensions == 1:
+                bins = np.fmin(np.fmax(view.to_unit(positions[:, 0]) * BINS + 1, 0), BINS + 1)
+                spread[rows] += _count_rows(bins.astype(np.intp), BINS + 2)[:, 1:-1]
 
     result = yield from simulating(experiment, watch)
     counts[-1] = result.counts

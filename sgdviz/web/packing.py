@@ -33,7 +33,7 @@ class _Packer:
         if name not in self.offsets:
             self.offsets[name] = len(self.body)
             self.body += raw + bytes(-len(raw) % 8)
-        return {"$": name, "type": values.dtype.name, "shape": values.shape, **more}
+        return {"$": name, "type": values.dtype.type.__name__, "shape": values.shape, **more}
 
     def _numbers(self, values: NDArray[Any]) -> dict[str, Any]:
         if values.dtype == np.uint8:

@@ -3,7 +3,7 @@ import pytest
 
 from sgdviz.formulas.expression import apply, variable
 from sgdviz.formulas.program import Program
-from sgdviz.formulas.waves import with_quick_waves
+from sgdviz.formulas.waves import _in_pairs, _one_by_one, with_quick_waves
 
 
 def test_quick_waves_are_numpys_to_within_the_angles_rounding():
@@ -17,3 +17,11 @@ def test_quick_waves_are_numpys_to_within_the_angles_rounding():
     assert sines[:2] == pytest.approx([0, 1e-200], rel=1e-15, abs=0)
     assert sines[2] ** 2 + cosines[2] ** 2 == pytest.approx(1)
     assert np.isnan([sines[3:], cosines[3:]]).all()
+
+
+def test_a_browser_looks_up_the_same_numbers():
+    nearest = np.rint(np.random.default_rng(0).normal(size=(2, 500)) * np.logspace(0, 17, 500))
+    here, there = np.empty((2, 2, *nearest.shape))
+    _one_by_one(nearest, *here)
+    _in_pairs(nearest, *there)
+    assert np.array_equal(here, there)
