@@ -198,11 +198,6 @@ class Visitor:
         expect(self.top_bar_link(title)).to_have_attribute("aria-current", "page")
         return self.settle()
 
-    def open_sidebar(self):
-        """On a phone it holds the links to the pages, and starts closed."""
-        self.page.get_by_test_id("stExpandSidebarButton").click()
-        return self.settle()
-
     def switch_theme(self, name):
         self.page.get_by_test_id("stMainMenuButton").click()
         self.page.get_by_role("menuitemradio", name=name).click()
@@ -397,10 +392,6 @@ class SiteVisitor(Visitor):
     def click_logo(self):
         self.page.get_by_role("link", name="sgdviz", exact=True).click()
         return self.settle()
-
-    def open_sidebar(self):
-        """A phone has the links in sight already."""
-        return self
 
     def switch_theme(self, name):
         """The site follows the device."""
