@@ -64,6 +64,7 @@ def layout(x: Axis, y: Axis, **more: Any) -> dict[str, Any]:
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": False,
         "barmode": "overlay",
+        "minreducedheight": 16,  # Else in a low panel the axis title would lie on the ticks.
         **more,
     }
 

@@ -10,6 +10,7 @@ from pydantic import create_model
 from sgdviz.common.arrays import Floats
 from sgdviz.common.errors import InputError
 from sgdviz.common.wording import listed
+from sgdviz.common.work import STEP
 from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import temperature
 from sgdviz.engine.optimizers import OPTIMIZERS, OptimizerKind
@@ -222,7 +223,11 @@ class Rule(_OwnSettings):
             return None
         return 2 * (1 + self.inertia) / curvature
 
+    def work_of(self, runs: float, loops: int = 1) -> float:
+        """The updates of so many runs, in so many passes of the engine's loop."""
+        return self.method.work * self.steps * (runs + loops * STEP)
+
     @property
     def work(self) -> float:
         """What the app's limit on one request counts."""
-        return float(self.runs) * self.steps * self.method.work
+        return self.work_of(self.runs)

@@ -21,7 +21,7 @@ from sgdviz.interface.blocks import (
 )
 from sgdviz.interface.editing import Pages, arriving, changing, page_named, what_followed
 from sgdviz.interface.host import Host, Request
-from sgdviz.interface.page import Change, Page, ReportPage
+from sgdviz.interface.page import Change, Page, ReportPage, Showing
 from sgdviz.interface.parts import withheld
 from sgdviz.interface.visit import OwnTable, Place, Surroundings, Visit
 from sgdviz.tables.columns import Table
@@ -127,6 +127,13 @@ def _every_control(page: Page[Any], visit: Visit[Any], sidebar: list[Block]) -> 
     return labels
 
 
+def _showing(page: Page[Any], visit: Visit[Any]) -> Showing:
+    if not isinstance(page, ReportPage):
+        return (yield from page.showing(visit))
+    yield from page.admitting(visit)
+    yield from withheld(page, visit) if visit.show.hide else page.showing(visit)
+
+
 def _describing(
     pages: Pages, request: Request, host: Host, content: bytes | None
 ) -> Generator[float | View, None, None]:
@@ -158,11 +165,8 @@ def _describing(
         digest=around.table.digest if around.table else "",
     )
     yield view
-    showing = page.showing(visit)
-    if visit.show.hide and isinstance(page, ReportPage):
-        showing = withheld(page, visit)
     try:
-        for step in showing:
+        for step in _showing(page, visit):
             if isinstance(step, list):
                 yield replace(view, main=page.embedded(step) if view.embedded else step)
             else:

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, current_memory
+from sgdviz.common.work import SECOND, check_work
 from sgdviz.interface.blocks import Edit
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -38,11 +38,8 @@ class Host:
     def check_work(
         self, work: float, field: str = "runs", mend: str = "lower the runs or the steps"
     ) -> None:
-        """Refuse a request of more than the allowed runs × steps (× batch, cells or weights)."""
-        limit = 2e8 if self.is_shared else 2e9
-        if work > limit:
-            message = f"That needs {work:,.0f} updates, and the limit here is {limit:,.0f}; {mend}."
-            raise InputError(field, message)
+        """Refuses a request that would keep a class, or else its one visitor, waiting too long."""
+        check_work(work, (20 if self.is_shared else 600) * SECOND, field, mend)
 
 
 class HeldTable(BaseModel, frozen=True):

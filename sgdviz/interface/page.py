@@ -13,6 +13,7 @@ from sgdviz.drawing.display import Show
 from sgdviz.drawing.report import Report
 from sgdviz.interface.blocks import Block, Button, Edit, Group, Picture, Verdict, walk
 from sgdviz.interface.visit import ROOM_KEYS, Pairs, State, Surroundings, Visit, owner_of
+from sgdviz.landscapes.survey import surveying
 from sgdviz.learning.examples import Examples
 from sgdviz.settings import links
 from sgdviz.settings.base import Settings, joint_link
@@ -155,6 +156,8 @@ class ReportPage(Page[Setup[Subject, Options]]):
     presets: ClassVar[Mapping[str, Preset]]
     #: Link keys in which a link may differ from a preset and still be it.
     incidental: ClassVar[tuple[str, ...]] = ("seed",)
+    #: The advice for a request that is past the limit.
+    lightening: ClassVar[str] = "lower the runs or the steps"
 
     @abstractmethod
     def subject_from(self, pairs: Pairs) -> Subject: ...
@@ -182,6 +185,14 @@ class ReportPage(Page[Setup[Subject, Options]]):
     def work(self, setup: Setup[Subject, Options]) -> float:
         return setup.subject.work
 
+    def admitting(self, visit: Visit[Setup[Subject, Options]]) -> Job[None]:
+        """Comes before all that is computed, and refuses what is past the host's limit."""
+        visit.around.host.check_work(visit.state.work, mend=self.lightening)
+        for each in visit.sections.values():
+            # Done here in turns, as on a long formula its first use would take seconds at once.
+            if isinstance(each, Experiment):
+                yield from surveying(each.function, each.view)
+
     def read(self, pairs: Pairs) -> Setup[Subject, Options]:
         options = self.options.from_pairs(links.section(pairs, self.options.prefix))
         return Setup(self, self.subject_from(pairs), options)
@@ -190,7 +201,6 @@ class ReportPage(Page[Setup[Subject, Options]]):
         if all(key.startswith(("show.", "page.", "embed")) for key in pairs):
             pairs = {**links.read(next(iter(self.presets.values())).link), **pairs}
         setup = self.read(pairs)
-        around.host.check_work(setup.subject.work)
         return setup, links.read(setup.link())
 
     @functools.cached_property
@@ -242,6 +252,9 @@ class ReportPage(Page[Setup[Subject, Options]]):
             owner_of(visit.sections, key)
         if own := {k: text for k, text in texts.items() if not k.startswith(("page.", "show."))}:
             setup = replace(setup, subject=self.subject_edited(visit, own))
+            # From a link that is past the limit, any step back towards it is allowed.
+            if setup.subject.work > visit.state.subject.work:
+                visit.around.host.check_work(setup.subject.work, mend=self.lightening)
         show = visit.show.edited(links.section(texts, Show.prefix))
         options = setup.options.edited(links.section(texts, self.options.prefix))
         pairs = links.read(joint_link(setup.subject, options, show))

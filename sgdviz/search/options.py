@@ -52,7 +52,6 @@ class Search(Settings):
             return self.applies("nudge") and self.nudge == "fixed"
         return name != "nudge" or self.method == "descent-ascent"
 
-    @property
-    def race_work(self) -> float:
-        """What the app's limit on one request counts."""
-        return float(self.seeds) * self.budget * _UPDATES_PER_EVALUATION
+    def race_work(self, heaviness: float) -> float:
+        """What the app's limit on one request counts, on a formula of that `heaviness`."""
+        return self.seeds * self.budget * _UPDATES_PER_EVALUATION * (1 + heaviness / 4)

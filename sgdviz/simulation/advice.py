@@ -12,7 +12,7 @@ from sgdviz.common.intervals import Z95
 from sgdviz.common.jobs import Job, portion, remembered
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.explain import fates_of
-from sgdviz.simulation.sweeps import Scores, scoring
+from sgdviz.simulation.sweeps import SHARING_KEYS, Scores, scoring
 from sgdviz.simulation.tuning import STAGES, Grid, Tuning, grid_of, mapping, ranking
 
 SHORTLIST = 5
@@ -37,13 +37,17 @@ class Advice(NamedTuple):
 
 
 def work_of(experiment: Experiment, options: Tuning) -> float:
-    """An upper bound on the updates that the whole page takes."""
+    """The updates that the whole page takes."""
     grid = grid_of(experiment, options)
     cells = math.prod(grid.shape)
     # Steps and batches grow along an axis, so no cell is heavier than the last.
     last = next(cell for cell in reversed(range(cells)) if not grid.refusal(cell))
-    mapped = grid.cell(last).work * (cells + SHORTLIST * _RETRY_RUNS + _FINAL_RUNS)
-    return mapped + experiment.replace(runs=_FINAL_RUNS * options.runs).work
+    heaviest = grid.cell(last)
+    # Cells share a loop, unless they differ in a setting that the loop is built round.
+    loops = math.prod(len(side.values) for side in (grid.x, grid.y) if side.key not in SHARING_KEYS)
+    mapped = heaviest.work_of(options.runs * cells, loops)
+    retried = heaviest.work_of(options.runs * (SHORTLIST * _RETRY_RUNS + _FINAL_RUNS), 2)
+    return mapped + retried + experiment.work_of(options.runs * _FINAL_RUNS)
 
 
 def _afresh(experiment: Experiment, grid: Grid, turn: int, times: int) -> Experiment:

@@ -25,7 +25,8 @@ def _rehearsal(experiment: Experiment) -> Experiment:
 
 
 def work_of_tuning(experiment: Experiment) -> float:
-    return _rehearsal(experiment).work * sum(map(len, _ROUNDS))
+    runs = _rehearsal(experiment).runs * sum(map(len, _ROUNDS))
+    return experiment.work_of(runs, len(_ROUNDS))
 
 
 @remembered

@@ -12,10 +12,13 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, field_
 
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.wording import listed, number
+from sgdviz.common.work import DRAW
 from sgdviz.engine.own import Own
+from sgdviz.engine.randomness import TILE
 from sgdviz.engine.rule import Rule
 from sgdviz.formulas import first_release
 from sgdviz.formulas.cost import Cost, compile_cost
+from sgdviz.formulas.expression import in_order
 from sgdviz.formulas.parser import Formula, parse
 from sgdviz.formulas.tokens import plain_name
 from sgdviz.formulas.tracing import traced
@@ -29,6 +32,8 @@ from sgdviz.settings.knobs import Choice, Knob, Number, Text
 
 PARAMETER = "p."
 _FARTHEST = 1e15
+#: In updates: to find one run's basin, and by dimension, to find a landscape's minima.
+_SORTING, _SURVEY = 150, {1: 1e6, 2: 1e7}
 _FORMULA_HELP = (
     "In x, or x and y, such as x^4 - 2x^2 + a*sin(5x), or pasted from code or LaTeX. Any other "
     "letter gets a slider. "
@@ -239,8 +244,15 @@ class Experiment(Rule):
         return {"slope": 1 / max(float(np.quantile(bends, 0.9)), 10), "width": width, "one": 1.0}
 
     @property
-    def work(self) -> float:
-        return super().work * (self.batch if self.is_sampled else 1)
+    def heaviness(self) -> float:
+        """The updates that one gradient counts for. A formula such as x·sin(1/x) has about 1."""
+        return 0.5 + len(in_order([self.function.graph])) / 8
+
+    def work_of(self, runs: float, loops: int = 1) -> float:
+        """With sorting the runs into basins, a survey for each loop, and the drawing of batches."""
+        judging = _SORTING * runs + _SURVEY[self.dimensions] * loops
+        draws = self.steps * self.batch * (runs + loops * TILE) if self.is_sampled else 0
+        return self.heaviness * (super().work_of(runs, loops) + judging) + DRAW * draws
 
     def applies(self, name: str) -> bool:
         if name in ("sampling", "batch") and len(self.formula.examples) == 1:

@@ -38,7 +38,8 @@ Scores = np.ndarray[Any, np.dtype[np.void]]
 # Cells that differ only in these share a loop. The rest change the gradient or the loop itself.
 _NOISE_KEYS = ("beta", "alpha")
 _RATE_KEYS = ("rate", "warmup", *{name for kind in SCHEDULES.values() for name in kind.knobs})
-_OWN_KEYS = {"start", *_NOISE_KEYS, *_RATE_KEYS}
+#: Cells that differ only in these share a loop.
+SHARING_KEYS = {"start", *_NOISE_KEYS, *_RATE_KEYS}
 _BATCH_NUMBERS = 2**14
 _BATCH_CELLS = 256
 _RATES_AHEAD = 256
@@ -63,7 +64,7 @@ def batches(cells: Sequence[Experiment]) -> list[list[int]]:
     """The cells' numbers, in groups that share a loop and fit the processor's cache."""
     alike: dict[object, list[int]] = {}
     for index, cell in enumerate(cells):
-        shared = tuple(item for item in cell.flat_values().items() if item[0] not in _OWN_KEYS)
+        shared = tuple(item for item in cell.flat_values().items() if item[0] not in SHARING_KEYS)
         alike.setdefault(shared, []).append(index)
     groups = []
     for members in alike.values():

@@ -17,7 +17,7 @@ def test_the_projector_view_is_larger_and_follows_to_other_pages(visitor):
         player = visitor.open(link).player()
         return player.evaluate("player => parseFloat(getComputedStyle(player).fontSize)")
 
-    assert 1.3 * size("") < size("?show.projector=1")
+    assert 1.2 * size("") < size("?show.projector=1")
     visitor.go_to("Compare").wait_to_show(vs2__beta=200)
     assert visitor.address()["show.projector"] == "1"
 

@@ -44,7 +44,7 @@ def test_no_walk_gives_a_traceback_or_a_hang(visitor, name):
     page = visitor.open(PAGES[name].path).page
     for _ in range(MOVES):
         page.keyboard.press("Escape")  # An open menu may cover the next control.
-        for folded in page.locator("details:not([open]) > summary").all()[::-1]:
+        for folded in page.locator("details:not([open]) > summary:visible").all()[::-1]:
             folded.click()
         use(chance.choice(page.locator(CONTROLS).all()), chance)
         print(visitor.settle().page.url)

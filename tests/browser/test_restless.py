@@ -46,7 +46,7 @@ def test_the_picture_follows_a_change_of_theme(visitor):
 
 
 def test_help_opens_by_keyboard_and_by_touch(visitor, new_visitor):
-    help = "The size of the noise"
+    help = "How hard runs are shaken"
     visitor.open().box("Noise size β").press("Shift+Tab")
     visitor.page.keyboard.press("Enter")
     expect(visitor.page.get_by_role("note")).to_contain_text(help)

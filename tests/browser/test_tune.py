@@ -34,8 +34,8 @@ def test_a_click_opens_that_cells_very_runs_in_explore(visitor):
 
 def test_the_link_holds_the_axes_and_a_bad_range_loses_nothing(visitor, new_visitor):
     visitor.open(SMALL).choose("Across", "Tilt a").wait_to_show(page__x="p.a")
-    visitor.box("From, to").first.fill("3, 1")
-    visitor.box("From, to").first.press("Enter")
+    visitor.box("Range").first.fill("3, 1")
+    visitor.box("Range").first.press("Enter")
     assert "low end first" in visitor.settle().text()
     other = new_visitor().open(visitor.page.url.removeprefix(visitor.url))
     assert other.verdict() == visitor.verdict()
@@ -45,4 +45,4 @@ def test_the_link_holds_the_axes_and_a_bad_range_loses_nothing(visitor, new_visi
 
 def test_too_large_a_map_is_refused_with_its_controls_still_there(visitor):
     assert "lower the cells" in visitor.open("tune?cost=bowl&steps=900000").text()
-    visitor.box("Cells a side").wait_for()
+    visitor.box("Cells each way").wait_for()

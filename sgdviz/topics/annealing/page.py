@@ -33,7 +33,6 @@ class AnnealingPage(LandscapePage[Annealing]):
 
     def showing(self, visit: Visit[_Setup]) -> Showing:
         setup, topic = visit.state, TOPICS[visit.state.options.topic]
-        visit.around.host.check_work(setup.work)
         seen = yield from visit.around.compute(reporting, setup)
         files = {
             "Python script": script_file(experiment_script, self.name, setup.subject, setup.options)

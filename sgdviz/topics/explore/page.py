@@ -109,7 +109,6 @@ class ExplorePage(LandscapePage[Show]):
 
     def showing(self, visit: Visit[_Setup]) -> Showing:
         experiment, layers = visit.state.subject, visit.show.layers
-        visit.around.host.check_work(visit.state.work, "pin", "take show.pin out of the link")
         # The prediction must not delay the picture, so the page is first drawn without it.
         for stage in dict.fromkeys([layers.replace(predict=False), layers]):
             seen = yield from visit.around.compute(exploring, experiment, stage)

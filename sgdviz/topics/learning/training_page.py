@@ -43,7 +43,6 @@ FOLDED = [
     ("average",),
     ("task",),
 ]
-_TOO_MUCH = "examples and weights count too, so lower the runs, steps or batch"
 _LABEL_KEYS = ("label", "positive", "task")
 _KEPT_PRIVATE = "Your browser holds it, and no other visitor can see it."
 
@@ -104,6 +103,7 @@ def _examples(training: Training, around: Surroundings) -> Job[Examples]:
 
 class TrainingPage(ReportPage[Training, Options]):
     incidental = ("seed", "page.run", "page.across", "page.up", "page.method", "page.cure")
+    lightening = "examples and weights count too, so lower the runs, steps or batch"
     #: The names of the models on offer. A link with none gets the first.
     models: ClassVar[tuple[str, ...]]
 
@@ -204,6 +204,11 @@ class TrainingPage(ReportPage[Training, Options]):
             found.append(Upload(key="paste", label="Or paste a table", text=PASTED, is_pasted=True))
         return found if table is None else found + _column_controls(visit, training, table)
 
+    def admitting(self, visit: Visit[Setup[Training, Options]]) -> Job[None]:
+        """The rest of the work is known only with the examples."""
+        visit.around.host.check_work(visit.state.subject.work, mend=self.lightening)
+        yield 0
+
     def previewing(self, setup: Setup[Training, Options], around: Surroundings) -> Job[Report]:
         examples = yield from _examples(setup.subject, around)
         equations = words.equations(setup.subject, examples)
@@ -220,7 +225,7 @@ class TrainingPage(ReportPage[Training, Options]):
             yield [Heading("Your own table", _KEPT_PRIVATE), Verdict(str(error), how)]
             return
         setup = replace(visit.state, examples=examples)
-        visit.around.host.check_work(setup.work, mend=_TOO_MUCH)
+        visit.around.host.check_work(setup.work, mend=self.lightening)
         report = yield from visit.around.compute(reporting, setup)
         assert isinstance(report, TrainingReport)
         heading, notes = self.heading(setup), [self.notes(options)]

@@ -53,6 +53,10 @@ class SearchPage(LandscapePage[Search]):
         reason = f"{walk.reason} {race.sentence} {race.reason}"
         return replace(walk, reason=reason, tables={**walk.tables, **race.tables})
 
+    def work(self, setup: _Setup) -> float:
+        """The walk's. The race has a limit of its own, so that the walk is shown all the same."""
+        return setup.subject.replace(steps=setup.options.budget, optimizer="sgd").work_of(1)
+
     def equations(self, setup: _Setup) -> list[str]:
         return walk_latex(setup.subject, setup.options)
 
@@ -98,7 +102,7 @@ class SearchPage(LandscapePage[Search]):
 
         try:
             mend = "lower the budget or the seeds in the race"
-            visit.around.host.check_work(search.race_work, "seeds", mend)
+            visit.around.host.check_work(search.race_work(experiment.heaviness), "seeds", mend)
         except InputError as error:  # The walk is still shown.
             del own_files["Race (CSV)"]
             yield page(Words(str(error), "problem"))

@@ -41,6 +41,7 @@ def _cell_menu(grid: Grid) -> Block:
 
 class TunePage(LandscapePage[Tuning]):
     name, title, options, presets = "tune", "Tune", Tuning, PRESETS
+    lightening = "lower the cells, the runs in a cell or the steps"
 
     def reporting(self, setup: _Setup) -> Job[Report]:
         return tuning(setup.subject, setup.options)
@@ -93,8 +94,7 @@ class TunePage(LandscapePage[Tuning]):
         return tools + parts.menus(visit, seen, experiment.entry.formula, own_files)
 
     def showing(self, visit: Visit[_Setup]) -> Showing:
-        setup, mend = visit.state, "lower the cells, the runs in a cell or the steps"
-        visit.around.host.check_work(setup.work, mend=mend)
+        setup = visit.state
         heading = Heading(self.title, self._introduction(setup))
         for stage in range(1, FINISHED + 1):
             seen = yield from visit.around.compute(tuning, setup.subject, setup.options, stage)
