@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import sys
 from types import ModuleType
 from typing import Any
@@ -55,6 +56,8 @@ def command(context: click.Context, /, **options: Any) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Errors go to standard error as one sentence, with exit status 2."""
+    # Our matrix products are too small to share out, and NumPy's idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors=SPELL_OUT)  # type: ignore[union-attr]
     try:

@@ -12,6 +12,8 @@ SECOND = 1e8
 STEP = 2500
 #: One random number. They are drawn for a whole tile of runs at a time.
 DRAW = 0.2
+#: A prediction stops at a cap of its own, which is about this.
+PREDICTION = 4 * SECOND
 
 
 def _duration(work: float) -> str:

@@ -23,8 +23,7 @@ def preview_of(panel: Panel, link: str, equations: Sequence[str], reason: str = 
 
 
 def before_the_runs(experiment: Experiment) -> Job[Panel]:
-    landscape = experiment.landscape
-    yield 0.5
+    landscape = yield from experiment.surveying(critical=experiment.dimensions == 1)
     terrain = terrain_of(landscape)
     key = ColourKey(landscape, np.zeros(outcome_count(landscape), int))
     return terrain.panel(*overlays.dressed(terrain, key, experiment, Show(), []))

@@ -35,7 +35,7 @@ def _cost_ticks(cost_at: Callable[[Floats], Floats]) -> dict[str, Any]:
 
 
 def contours(
-    x: Floats, y: Floats, z: Floats, levels: int, cost_at: Callable[[Floats], Floats] = np.square
+    x: Floats, y: Floats, z: Floats, levels: int, cost_at: Callable[[Floats], Floats]
 ) -> Trace:
     """A map of heights from 0 to 1, darker where it is lower, with a scale of their costs."""
     return _ground(x, y, z) | {

@@ -17,6 +17,8 @@ import numpy as np
 from sgdviz.common.arrays import Floats, Ints, aligned
 
 TILE = 1024
+#: A whole tile is drawn even for one run, so rows come a few at a time, which stay in the cache.
+_ROWS_AT_ONCE = 64
 
 
 class Purpose(IntEnum):
@@ -56,9 +58,13 @@ class Stream:
 
     def _fill(self, rows: Ints, word: type[np.unsignedinteger[Any]] = np.uint32) -> Ints:
         """Write the next rows of random words."""
-        count = len(rows) * TILE * word().nbytes // 8
-        for generator, columns, members in self._tiles:
-            rows[:, columns] = generator.random_raw(count).view(word).reshape(-1, TILE)[:, members]
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            part = rows[first : first + _ROWS_AT_ONCE]
+            count = len(part) * TILE * word().nbytes // 8
+            for generator, columns, members in self._tiles:
+                part[:, columns] = (
+                    generator.random_raw(count).view(word).reshape(-1, TILE)[:, members]
+                )
         return rows
 
     def uniform(self, rows: int) -> Floats:

@@ -65,6 +65,11 @@ class Program:
             if not node.args or outputs.index(node) != index:
                 self._calls.append(("positive", [slots[node], inputs + index]))
 
+    @property
+    def length(self) -> int:
+        """The NumPy calls that it makes."""
+        return len(self._calls)
+
     def _take(self, free: list[int]) -> int:
         if free:
             return free.pop()

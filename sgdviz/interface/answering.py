@@ -130,7 +130,7 @@ def _every_control(page: Page[Any], visit: Visit[Any], sidebar: list[Block]) -> 
 def _showing(page: Page[Any], visit: Visit[Any]) -> Showing:
     if not isinstance(page, ReportPage):
         return (yield from page.showing(visit))
-    yield from page.admitting(visit)
+    page.admit(visit)
     yield from withheld(page, visit) if visit.show.hide else page.showing(visit)
 
 

@@ -13,7 +13,6 @@ from sgdviz.drawing.display import Show
 from sgdviz.drawing.report import Report
 from sgdviz.interface.blocks import Block, Button, Edit, Group, Picture, Verdict, walk
 from sgdviz.interface.visit import ROOM_KEYS, Pairs, State, Surroundings, Visit, owner_of
-from sgdviz.landscapes.survey import surveying
 from sgdviz.learning.examples import Examples
 from sgdviz.settings import links
 from sgdviz.settings.base import Settings, joint_link
@@ -185,13 +184,9 @@ class ReportPage(Page[Setup[Subject, Options]]):
     def work(self, setup: Setup[Subject, Options]) -> float:
         return setup.subject.work
 
-    def admitting(self, visit: Visit[Setup[Subject, Options]]) -> Job[None]:
-        """Comes before all that is computed, and refuses what is past the host's limit."""
+    def admit(self, visit: Visit[Setup[Subject, Options]]) -> None:
+        """Refuses what is past the host's limit, before anything is computed."""
         visit.around.host.check_work(visit.state.work, mend=self.lightening)
-        for each in visit.sections.values():
-            # Done here in turns, as on a long formula its first use would take seconds at once.
-            if isinstance(each, Experiment):
-                yield from surveying(each.function, each.view)
 
     def read(self, pairs: Pairs) -> Setup[Subject, Options]:
         options = self.options.from_pairs(links.section(pairs, self.options.prefix))

@@ -15,7 +15,7 @@ from sgdviz.engine.own import Own
 from sgdviz.engine.rule import MAX_STEPS, OWN_KNOBS, Rule
 from sgdviz.engine.schedules import COOLINGS
 from sgdviz.learning.catalogue import MODELS, NETWORKS, ModelKind
-from sgdviz.learning.datasets import DATA_SETS, DataSet, made
+from sgdviz.learning.datasets import DATA_SETS, DataSet
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.model import Model
 from sgdviz.settings.base import setting
@@ -329,7 +329,5 @@ class Training(Rule):
 
     @property
     def work(self) -> float:
-        """For a table only the least that it can be; `work_on` has the whole."""
-        if self.uses_table:
-            return super().work * self.batch
-        return self.work_on(made(self.data, self.rows, self.dimensions, self.sample))
+        """The least that it can be. `effort.py` has the whole, which needs the examples."""
+        return self.work_of(self.runs * self.batch)

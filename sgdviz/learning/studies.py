@@ -110,7 +110,7 @@ def batch_variants(training: Training, examples: Examples, size: int) -> Variant
     return {
         "single example": single,
         "mini-batch": _lasting(single, training.steps // size, batch=size),
-        "total gradient": single.replace(sampling="total", steps=sweeps, gain=gain, **_PLAIN),
+        "full batch": single.replace(sampling="total", steps=sweeps, gain=gain, **_PLAIN),
     }
 
 
@@ -128,11 +128,11 @@ def _at_best_rate(training: Training, examples: Examples, rates: Floats) -> Job[
 
 
 def with_best_batch_rates(variants: Variants, examples: Examples) -> Job[Variants]:
-    """`batch_variants`, with a rate of their own for the mini-batch and the total gradient."""
+    """`batch_variants`, with a rate of their own for the mini-batch and the full batch."""
     tuned = dict(variants)
     ladders = {
         "mini-batch": np.minimum(variants["single example"].rate * 2.0 ** np.arange(5), 1e6),
-        "total gradient": 2.0 ** np.arange(-10, 4),
+        "full batch": 2.0 ** np.arange(-10, 4),
     }
     for name, rates in ladders.items():
         tuned[name] = yield from _at_best_rate(variants[name], examples, rates)
@@ -166,7 +166,7 @@ def redundancy_variants(training: Training, examples: Examples) -> Variants:
     best = {"rate": 2 / (low + high), "steps": int(steps), "runs": 1, "gain": "scalar"}
     total = training.replace(sampling="total", **best, **_PLAIN)
     counts = sorted({1, round(training.copies**0.5), training.copies})
-    totals = {f"total (K = {count:,})": total.replace(copies=count) for count in counts}
+    totals = {f"full batch (K = {count:,})": total.replace(copies=count) for count in counts}
     return {"stochastic (any K)": training.replace(sampling="replacement")} | totals
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, field_validator
 
 from sgdviz.common.errors import InputError, quoted
+from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import listed, number
 from sgdviz.common.work import DRAW
 from sgdviz.engine.own import Own
@@ -18,13 +19,12 @@ from sgdviz.engine.randomness import TILE
 from sgdviz.engine.rule import Rule
 from sgdviz.formulas import first_release
 from sgdviz.formulas.cost import Cost, compile_cost
-from sgdviz.formulas.expression import in_order
 from sgdviz.formulas.parser import Formula, parse
 from sgdviz.formulas.tokens import plain_name
 from sgdviz.formulas.tracing import traced
 from sgdviz.landscapes.catalogue import CATALOGUE, Entry
 from sgdviz.landscapes.landscape import Landscape
-from sgdviz.landscapes.survey import survey
+from sgdviz.landscapes.survey import survey, surveying
 from sgdviz.landscapes.view import View
 from sgdviz.settings import links
 from sgdviz.settings.base import Commas, Frozen, setting
@@ -33,7 +33,7 @@ from sgdviz.settings.knobs import Choice, Knob, Number, Text
 PARAMETER = "p."
 _FARTHEST = 1e15
 #: In updates: to find one run's basin, and by dimension, to find a landscape's minima.
-_SORTING, _SURVEY = 150, {1: 1e6, 2: 1e7}
+_SORTING, _SURVEY = 150, {1: 2e4, 2: 5e6}
 _FORMULA_HELP = (
     "In x, or x and y, such as x^4 - 2x^2 + a*sin(5x), or pasted from code or LaTeX. Any other "
     "letter gets a slider. "
@@ -157,7 +157,7 @@ class Experiment(Rule):
                 (_,) = _POINT.validate_python([value])
             except ValidationError:
                 key, said = PARAMETER + name, f"must be a number within ±1e15, not {quoted(value)}."
-                raise InputError(key, f"{key} {said}", f"{name} {said}") from None
+                raise InputError(key, f"{key} {said}", f"Parameter {name} {said}") from None
         return given
 
     def check(self) -> None:
@@ -223,6 +223,15 @@ class Experiment(Rule):
         """The cost's minima and basins in the view."""
         return survey(self.function, self.view)
 
+    def surveying(self, mapped: bool = False, critical: bool = False) -> Job[Landscape]:
+        """`landscape`, perhaps with its basin map and critical points, which are then at hand."""
+        landscape = yield from surveying(self.function, self.view)
+        if mapped:
+            yield from portion(landscape.mapping(), 0, 0)
+        if critical:
+            yield from portion(landscape.finding_critical_points(), 0, 0)
+        return landscape
+
     @property
     def is_sampled(self) -> bool:
         """Whether each step sees only some of the examples."""
@@ -246,11 +255,12 @@ class Experiment(Rule):
     @property
     def heaviness(self) -> float:
         """The updates that one gradient counts for. A formula such as x·sin(1/x) has about 1."""
-        return 0.5 + len(in_order([self.function.graph])) / 8
+        return 0.4 + self.function.gradient_program(sampled=self.is_sampled).length / 30
 
     def work_of(self, runs: float, loops: int = 1) -> float:
         """With sorting the runs into basins, a survey for each loop, and the drawing of batches."""
-        judging = _SORTING * runs + _SURVEY[self.dimensions] * loops
+        # A long formula is slow to evaluate, and is apt to have many minima too.
+        judging = _SORTING * runs + _SURVEY[self.dimensions] * self.heaviness * loops
         draws = self.steps * self.batch * (runs + loops * TILE) if self.is_sampled else 0
         return self.heaviness * (super().work_of(runs, loops) + judging) + DRAW * draws
 

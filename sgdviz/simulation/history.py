@@ -75,7 +75,7 @@ def _cost_quantiles(experiment: Experiment, positions: Floats) -> Floats:
 
 @remembered
 def keeping_history(experiment: Experiment) -> Job[History]:
-    landscape = experiment.landscape
+    landscape = yield from experiment.surveying(mapped=True, critical=experiment.dimensions == 1)
     view, steps = landscape.view, spaced_steps(experiment.steps, FRAMES)
     counts = np.zeros((len(steps), outcome_count(landscape)), int)
     spread = np.zeros((len(steps), BINS), int)

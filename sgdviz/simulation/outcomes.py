@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.common.jobs import Job, finish
 from sgdviz.landscapes.landscape import NO_BASIN, Landscape
 from sgdviz.simulation.runs import DIVERGED_BEYOND
 
@@ -26,15 +27,20 @@ def miss(landscape: Landscape, kind: str) -> int:
     return len(landscape.depths) + MISSES.index(kind)
 
 
-def classify(landscape: Landscape, points: Floats) -> Ints:
+def classifying(landscape: Landscape, points: Floats) -> Job[Ints]:
     """The outcome of each of (dimension, run)."""
     view = landscape.view
     alive = view.contains(points, DIVERGED_BEYOND) & np.isfinite(landscape.cost.value(points))
     outcomes = np.where(alive, miss(landscape, "outside"), miss(landscape, "diverged"))
     inside = alive & view.contains(points)
-    basins = landscape.basin(points[:, inside])
+    basins = yield from landscape.draining(points[:, inside])
     outcomes[inside] = np.where(basins == NO_BASIN, miss(landscape, "other"), basins)
     return outcomes
+
+
+def classify(landscape: Landscape, points: Floats) -> Ints:
+    """For a few points."""
+    return finish(classifying(landscape, points))
 
 
 def classify_roughly(landscape: Landscape, points: Floats) -> Ints:
@@ -53,13 +59,13 @@ def final_steps(steps: int) -> Ints:
     return np.arange(max(steps + 1 - SETTLED_STEPS, 0), steps + 1)
 
 
-def have_settled(landscape: Landscape, last_steps: Floats, outcomes: Ints) -> Flags:
+def have_settled(landscape: Landscape, last_steps: Floats, outcomes: Ints) -> Job[Flags]:
     """Whether each run's (step, dimension, run) positions all lie at its minimum."""
     settled = np.zeros(len(outcomes), bool)
     homed = np.flatnonzero(outcomes < len(landscape.depths))
     if homed.size:
         recent = last_steps.take(homed, axis=-1)
-        homes = landscape.resting_place(recent[-1], outcomes[homed])
+        homes = yield from landscape.resting(recent[-1], outcomes[homed])
         settled[homed] = landscape.view.length(recent - homes).max(axis=0) <= SETTLED_WITHIN
     return settled
 

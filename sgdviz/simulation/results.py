@@ -118,7 +118,8 @@ Watcher = Callable[[Ints], AbstractContextManager[Sequence[Recorder]]]
 def simulating(
     experiment: Experiment, watch: Watcher = lambda runs: nullcontext(())
 ) -> Job[Result]:
-    landscape, steps, total = experiment.landscape, experiment.steps, experiment.runs
+    landscape = yield from experiment.surveying()
+    steps, total = experiment.steps, experiment.runs
     final = np.empty((total, experiment.dimensions))
     outcome = np.empty(total, np.int16)
     settled, hindered = np.empty((2, total), bool)
@@ -129,10 +130,14 @@ def simulating(
             running = record(descent, steps, [last, *recorders])
             yield from portion(running, runs[0] / total, (runs[-1] + 1) / total)
         final[runs] = last.positions[-1].T
-        outcome[runs] = ended = outcomes.classify(landscape, last.positions[-1])
-        settled[runs] = outcomes.have_settled(landscape, last.positions, ended)
+        done = (runs[-1] + 1) / total
+        ended = yield from portion(outcomes.classifying(landscape, last.positions[-1]), done, done)
+        at_rest = yield from portion(
+            outcomes.have_settled(landscape, last.positions, ended), done, done
+        )
+        outcome[runs], settled[runs] = ended, at_rest
         hindered[runs] = descent.now.hindered
-        yield (runs[-1] + 1) / total
+        yield done
     final[outcome == outcomes.miss(landscape, "diverged")] = np.nan
     return Result(experiment, final, outcome, settled, hindered)
 

@@ -108,14 +108,16 @@ def _checkpoints(steps: int) -> Ints:
     return np.union1d(spaced, outcomes.final_steps(steps))
 
 
-def _judge(landscape: Landscape, positions: Floats) -> Ints:
+def _judge(landscape: Landscape, positions: Floats) -> Job[Ints]:
     """Each run's outcome and the checkpoint from which it is at rest (one past the last: never)."""
-    ended = outcomes.classify(landscape, positions[-1])
-    at_rest = outcomes.have_settled(landscape, positions[-outcomes.SETTLED_STEPS :], ended)
+    ended = yield from outcomes.classifying(landscape, positions[-1])
+    at_rest = yield from outcomes.have_settled(
+        landscape, positions[-outcomes.SETTLED_STEPS :], ended
+    )
     since = np.full(len(ended), len(positions))
     if at_rest.any():
         history = positions.compress(at_rest, axis=-1)
-        homes = landscape.resting_place(history[-1], ended[at_rest])
+        homes = yield from landscape.resting(history[-1], ended[at_rest])
         near = landscape.view.length(history - homes) <= outcomes.SETTLED_WITHIN
         since[at_rest] -= np.logical_and.accumulate(near[::-1]).sum(axis=0)
     return np.stack([ended, since])
@@ -123,7 +125,7 @@ def _judge(landscape: Landscape, positions: Floats) -> Ints:
 
 def _scoring_batch(cells: Sequence[Experiment], tolerance: float | None) -> Job[Scores]:
     first, total = cells[0], cells[0].runs
-    landscape, at = first.landscape, _checkpoints(first.steps)
+    landscape, at = (yield from first.surveying()), _checkpoints(first.steps)
     counts = np.zeros((len(cells), outcomes.outcome_count(landscape)), int)
     rests = np.zeros((len(cells), len(at) + 1), int)
     scores, arrivals = np.full(len(cells), np.nan, SCORE), []
@@ -138,7 +140,9 @@ def _scoring_batch(cells: Sequence[Experiment], tolerance: float | None) -> Job[
             excess += excess_cost(landscape, recorder.positions[-1]).sum(axis=-1)
         positions = recorder.positions.reshape(len(at), first.dimensions, -1)
         for low in range(0, positions.shape[-1], _JUDGED_AT_ONCE):
-            ended, since = _judge(landscape, positions[..., low : low + _JUDGED_AT_ONCE])
+            ended, since = yield from portion(
+                _judge(landscape, positions[..., low : low + _JUDGED_AT_ONCE]), done, done
+            )
             cell = (low + np.arange(len(ended))) // len(runs)
             np.add.at(counts, (cell, ended), 1)
             np.add.at(rests, (cell, since), 1)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sgdviz.common.arrays import Floats
+from sgdviz.landscapes.view import View
 from sgdviz.simulation.experiment import Experiment
 
 
@@ -41,11 +42,10 @@ _KNOWN = {
 @np.errstate(all="ignore")
 def _bowl(experiment: Experiment) -> tuple[Floats, Floats] | None:
     """The curvatures and their axes, if the cost is a quadratic bowl and the method is known."""
-    landscape = experiment.landscape
-    if experiment.optimizer not in _KNOWN or experiment.clip or len(landscape.depths) != 1:
+    if experiment.optimizer not in _KNOWN or experiment.clip:
         return None
-    points = landscape.view.grid(9).reshape(experiment.dimensions, -1)
-    _, slopes, hessians = landscape.cost.quadratic(points)
+    points = View(experiment.view).grid(9).reshape(experiment.dimensions, -1)
+    _, slopes, hessians = experiment.function.quadratic(points)
     hessian = hessians[..., 0]
     # A kink has the same Hessian on both sides, but its slope jumps.
     straight = slopes[:, :1] + hessian @ (points - points[:, :1])
@@ -53,6 +53,8 @@ def _bowl(experiment: Experiment) -> tuple[Floats, Floats] | None:
         np.allclose(hessians, hessian[..., None], rtol=0, atol=1e-9 * np.abs(hessian).max())
         and np.allclose(slopes, straight, rtol=0, atol=1e-9 * np.abs(slopes).max())
         and np.isfinite(hessian).all()
+        # Last, as the sidebar asks this, and must not wait for the survey of a rugged cost.
+        and len(experiment.landscape.depths) == 1
     ):
         return None
     curvatures, directions = np.linalg.eigh(hessian)

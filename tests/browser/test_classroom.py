@@ -41,9 +41,9 @@ def test_sharing_says_so_lowers_the_limit_and_outlives_a_restart(new_visitor):
             sharing.log()
         )
         assert "█" in sharing.log()
-        visitor = new_visitor(sharing.url).open("?runs=1000000")
-        assert "limit here is 200,000,000" in visitor.text()
-        assert "limit here" in visitor.open("?show.pin=runs%3D1000000").text()
+        visitor = new_visitor(sharing.url).open("?runs=1000000&steps=5000")
+        assert "limit here is 20 seconds" in visitor.text()
+        assert "limit here" in visitor.open("?show.pin=runs%3D1000000%26steps%3D5000").text()
         table = visitor.open("?cost=double-well").type("Noise size β", 11).table("Outcomes")
     with sharing:
         visitor.page.reload()

@@ -44,5 +44,5 @@ def test_the_link_holds_the_axes_and_a_bad_range_loses_nothing(visitor, new_visi
 
 
 def test_too_large_a_map_is_refused_with_its_controls_still_there(visitor):
-    assert "lower the cells" in visitor.open("tune?cost=bowl&steps=900000").text()
+    assert "lower the cells" in visitor.open("tune?cost=bowl&steps=900000&page.runs=2000").text()
     visitor.box("Cells each way").wait_for()

@@ -13,8 +13,9 @@ from sgdviz.engine.first_order import sgd
 from sgdviz.engine.loop import Descent
 from sgdviz.engine.noise import injected_noise
 from sgdviz.engine.noise import normals as stream
-from sgdviz.engine.randomness import _normals_over_root_two
+from sgdviz.engine.randomness import Purpose, Stream, _normals_over_root_two
 from sgdviz.simulation.results import simulating
+from tests.memory import at_most
 
 
 def normals(runs, steps, weights=2, seed=0):
@@ -88,3 +89,11 @@ def test_only_a_spare_core_draws_ahead(monkeypatch, cores, threads):
         used = makers()
     assert len(used) == threads
     assert makers() == {thread for thread in used if thread.is_alive()}
+
+
+def test_many_rows_for_one_run_take_little_memory():
+    stream = Stream(0, Purpose.EXAMPLES, np.array([3]))
+    with at_most(2):
+        drawn = stream.uniform(10_000)
+    words = np.random.SFC64([0, Purpose.EXAMPLES, 0]).random_raw(200 * 512).view(np.uint32)
+    assert (drawn[:200, 0] == (words[3::1024] + 0.5) / 2**32).all()

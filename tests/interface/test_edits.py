@@ -22,7 +22,9 @@ def test_a_refused_entry_changes_nothing():
     before = browser.address
     assert "Learning rate ε must be" in browser.edit("rate", "fast").view.refusal
     assert browser.address == before
-    assert "limit here" in Browser("?runs=2&steps=10000").edit("runs", 10**6).view.refusal
+    assert (
+        "limit here" in Browser("?runs=2&steps=100000&show.hide=1").edit("runs", 10**6).view.refusal
+    )
 
 
 @pytest.mark.parametrize("page", ["", "convergence"])

@@ -123,7 +123,7 @@ def test_networks_that_learn_nothing_do_not_succeed():
 def test_part_of_a_pass_is_not_called_a_pass():
     report = report_of("rows=10000&steps=2000&runs=3&page.view=batches")
     assert "after 20% of a pass" in report.reason
-    assert "single example 2,000, mini-batch 2,000, total gradient 10,000" in report.sentence
+    assert "single example 2,000, mini-batch 2,000, full batch 10,000" in report.sentence
     assert "After one pass" in report_of("rows=20&steps=80&runs=3&page.view=batches").reason
 
 

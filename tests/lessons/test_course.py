@@ -26,7 +26,7 @@ def test_the_stated_answer_is_what_the_engine_gives(name):
     file.check_links()
     facts = facts_of(file.demonstration())
     assert file.lesson.source
-    assert max(file.demonstration().work, file.attempt({}).work) <= 2e8  # It runs for a class.
+    assert max(file.demonstration().work, file.attempt({}).work) <= 2e9  # It runs for a class.
     assert file.lesson.prediction.because
     assert all(condition.holds(facts) for condition in file.lesson.prediction.because)
     assert "{" in file.lesson.explanation

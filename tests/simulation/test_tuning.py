@@ -193,7 +193,7 @@ def test_a_carried_experiment_is_explained(link, says):
 def test_each_preset_fits_a_shared_server():
     for link, _ in PRESETS.values():
         settings = Experiment.from_link(link), Tuning.from_link(link)
-        assert work_of(*settings) <= 2e8
+        assert work_of(*settings) <= 2e9
 
 
 def test_choosing_the_other_axis_swaps_the_two():

@@ -8,6 +8,7 @@ from sgdviz.common.arrays import Floats
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, portion
 from sgdviz.common.wording import number
+from sgdviz.common.work import PREDICTION
 from sgdviz.drawing import histogram, timelines
 from sgdviz.drawing.display import Show
 from sgdviz.drawing.equations import experiment_latex
@@ -21,7 +22,7 @@ from sgdviz.simulation import explain
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.follow import following
 from sgdviz.simulation.history import PATHS, History, Trails, keeping_history, trailing
-from sgdviz.simulation.outcomes import MISSES, classify, miss, outcome_count
+from sgdviz.simulation.outcomes import MISSES, classifying, miss, outcome_count
 from sgdviz.simulation.results import Result
 from sgdviz.simulation.speed import timing
 from sgdviz.theory.prediction import predicting
@@ -48,7 +49,8 @@ def _pinned(show: Show) -> Experiment | None:
 
 
 def work_of(experiment: Experiment, show: Show) -> float:
-    return max(experiment.work, (_pinned(show) or experiment).work)
+    pinned = _pinned(show)
+    return experiment.work + (pinned.work if pinned else 0) + (PREDICTION if show.predict else 0)
 
 
 def _pinned_shares(experiment: Experiment, pinned: Experiment | None) -> Job[Floats | None]:
@@ -61,7 +63,7 @@ def _pinned_shares(experiment: Experiment, pinned: Experiment | None) -> Job[Flo
         return None
     result, landscape = (yield from keeping_history(pinned)).result, experiment.landscape
     misses = [miss(landscape, kind) for kind in MISSES]
-    places = np.append(classify(landscape, result.landscape.minima), misses)
+    places = np.append((yield from classifying(landscape, result.landscape.minima)), misses)
     return np.bincount(places, result.counts, outcome_count(landscape)) / pinned.runs
 
 
@@ -96,6 +98,7 @@ def _sharpness_facts(history: History) -> dict[str, float]:
 
 
 def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
+    yield from experiment.surveying(critical=show.critical)
     history = yield from keeping_history(experiment)
     result = history.result
     ghost = yield from _pinned_shares(experiment, _pinned(show))

@@ -19,8 +19,10 @@ from sgdviz.learning.networks import Network
 from sgdviz.learning.parts import parts
 from sgdviz.learning.prototypes import LVQ2, KMeans, Prototypes
 from sgdviz.learning.replay import Watched
+from sgdviz.topics.learning.classes import class_legend
 
 _DOTS, _RINGS, _GRID = 600, 16, 49
+_WRONG = LegendEntry("wrong", INK, "✕")
 
 
 def upcoming(watched: Watched) -> Job[Floats | None]:
@@ -72,8 +74,7 @@ class DataSpace:
             panel = yield from self._outputs()
         else:
             panel = yield from self._plane()
-        named = () if isinstance(model, KMeans) else examples.classes[: len(COLOURS)]
-        legend = [LegendEntry(text[:20], COLOURS[n], "●") for n, text in enumerate(named)]
+        legend = [] if isinstance(model, KMeans) else class_legend(examples)
         legend += panel.pop("legend", [])
         if self.current is not None:
             legend.append(LegendEntry("next example", INK, "○"))
@@ -87,6 +88,11 @@ class DataSpace:
         groups = None if group is None else group.astype(np.uint8)
         style: dict[str, Any] = {"colours": self.colours, "size": self.size, "outline": True}
         return Dots(x=x, y=y, at=self.at, group=groups, **style)
+
+    def _mistakes(self, guesses: Floats, x: Floats, y: Floats) -> Marks:
+        """A cross under each example that is put in the wrong class, by (frame, example)."""
+        wrong = np.where(guesses != self.examples.labels, x, np.nan)
+        return Marks(x=wrong, y=y, at=self.at, symbols=["x"] * len(x), size=self.size + 2)
 
     def _rings(self, x: Floats, y: Floats) -> Marks:
         symbols = ["circle-open"] * x.shape[1]
@@ -123,6 +129,9 @@ class DataSpace:
             span = _span(x)
             across, guide = axes.axis(examples.label, span), axes.line(span, span, GREY, 1.5)
         layers: list[Layer] = [self._dots(x, outputs)]
+        if examples.classes:
+            guesses = yield from _measuring(model.predict, self.path, examples.inputs)
+            layers.insert(0, self._mistakes(guesses.T, x, outputs))
         if self.current is not None and not examples.classes:
             ahead = model.scores(self.path, self.current[:, :-1].transpose(1, 2, 0))[0].T
             wanted = examples.in_units(self.current[:, -1], -1)
@@ -130,8 +139,8 @@ class DataSpace:
         else:
             self.current = None
         layout = axes.layout(across, axes.axis("output", span))
-        title = "Each example's output"
-        return {"title": title, "layout": layout, "data": [guide], "layers": layers}
+        words = {"title": "Each example's output", "legend": [_WRONG] if examples.classes else []}
+        return {**words, "layout": layout, "data": [guide], "layers": layers}
 
     def _place(self, points: Floats) -> dict[str, Any]:
         """(…, feature, item) on the axes. With one feature, items are spread out upwards."""
@@ -192,11 +201,10 @@ class DataSpace:
         if model.inputs <= 2:
             layers = yield from self._regions(spans, extent)
         guesses = (yield from _measuring(model.predict, self.path, examples.inputs)).T
+        if not isinstance(model, KMeans):
+            layers.append(self._mistakes(guesses, **place))
+            legend.append(_WRONG)
         layers.append(self._dots(**place, group=guesses if isinstance(model, KMeans) else None))
-        if model.inputs > 2 and not isinstance(model, KMeans):
-            wrong = np.where(guesses != examples.labels, place["x"], np.nan)
-            layers.append(Dots(x=wrong, y=place["y"], at=self.at, size=1.5, glide=False))
-            legend.append(LegendEntry("wrong", INK, "•"))
         if isinstance(model, Prototypes):
             layers += self._prototypes(model)
             name = "prototype" if isinstance(model, LVQ2) else "centroid"

@@ -11,10 +11,11 @@ from sgdviz.interface.visit import Pairs, Surroundings, Visit
 from sgdviz.learning.catalogue import MODELS, NETWORKS
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.settings import Training
+from sgdviz.learning.studies import Variants
 from sgdviz.topics.landscape_page import rule_controls
 from sgdviz.topics.learning.options import VIEWS, LearningOptions
 from sgdviz.topics.learning.presets import PRESETS
-from sgdviz.topics.learning.report import learning, work_of
+from sgdviz.topics.learning.report import learning, variants_of
 from sgdviz.topics.learning.training_page import FOLDED, TrainingPage
 
 _Setup = Setup[Training, LearningOptions]
@@ -23,7 +24,7 @@ _INTROS = {
     "batches": "Work is counted in example gradients: one for each example that a step uses.",
     "order": "Draw each example afresh, or deal out the whole set before any comes again.",
     "gain": "A rate for each direction, or for each centroid, against one rate for all.",
-    "redundancy": "Copies add no knowledge, but the total gradient pays for every one.",
+    "redundancy": "Copies add no knowledge, but the full batch pays for every one.",
     "overfitting": "A finite set teaches its own noise too. Fresh examples cannot.",
 }
 _NOTES = (
@@ -40,8 +41,8 @@ class LearningPage(TrainingPage[LearningOptions]):
     def reporting(self, setup: _Setup) -> Job[Report]:
         return learning(setup.subject, setup.options, setup.examples)
 
-    def work(self, setup: _Setup) -> float:
-        return work_of(setup.subject, setup.options, setup.examples)
+    def variants(self, setup: _Setup, examples: Examples) -> Variants:
+        return variants_of(setup.subject, setup.options, examples)
 
     def texts_for(self, visit: Visit[_Setup], edit: Edit) -> Pairs:
         return {"page.run": edit.text} if edit.key == "bar" else super().texts_for(visit, edit)

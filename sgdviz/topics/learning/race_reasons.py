@@ -65,19 +65,17 @@ def for_gain(courses: Courses) -> str:
 
 
 def _first_pass(single: Course, total: Course) -> str:
-    """The two at the last frame before the total gradient's first step."""
+    """The two at the last frame before the full batch's first step."""
     frame = np.flatnonzero(single.gradients <= total.pass_size)[-1]
     work, early = single.gradients[frame], single.medians[frame]
     if not np.isfinite([early, total.medians[1]]).all():
         return ""
     own, rival = number(early), number(total.medians[1])
     if work == total.pass_size:
-        return (
-            f"After one pass it was {own} for single examples and {rival} for the total gradient."
-        )
+        return f"After one pass it was {own} for single examples and {rival} for the full batch."
     return (
         f"Single examples were at {own} after {percent(work / total.pass_size)} of a pass; the "
-        f"total gradient was at {rival} after its first step, which takes a whole pass."
+        f"full batch was at {rival} after its first step, which takes a whole pass."
     )
 
 
@@ -89,10 +87,10 @@ def _matrix_gain(single: Course, total: Course) -> str:
     mend = "choose the scalar gain for the plain race"
     if isinstance(total.trained.model, Adaline):
         return (
-            "The matrix gain turns the total gradient into Newton's method, which solves least "
+            "The matrix gain turns the full batch into Newton's method, which solves least "
             f"squares in one step; {mend}."
         )
-    return f"All three use the matrix gain, which lets the total gradient take long steps; {mend}."
+    return f"All three use the matrix gain, which lets the full batch take long steps; {mend}."
 
 
 def for_batches(courses: Courses) -> str:

@@ -37,7 +37,7 @@ def _words(courses: Courses) -> tuple[str, str]:
     sentence = (
         f"With K = {total.trained.training.copies:,}, the example gradients needed to cut the "
         f"excess cost to 1%: {_manner(stochastic.trained.training)}, "
-        f"{_needed(stochastic, rough)}; by the total gradient, {_needed(total, rough)}."
+        f"{_needed(stochastic, rough)}; with the full batch, {_needed(total, rough)}."
     )
     reason = f"To 0.001%: {_needed(stochastic, fine)} against {_needed(total, fine)}"
     if more:
@@ -62,7 +62,7 @@ def _needs_panel(copies: list[int], needs: dict[str, list[float]]) -> Panel:
         data=data,
         legend=[
             LegendEntry("stochastic", COLOURS[0], "●"),
-            LegendEntry("total", COLOURS[5], "●"),
+            LegendEntry("full batch", COLOURS[5], "●"),
             LegendEntry("to 1%", INK),
             LegendEntry("to 0.001%", INK, "┅"),
         ],
@@ -71,7 +71,7 @@ def _needs_panel(copies: list[int], needs: dict[str, list[float]]) -> Panel:
 
 def _work_panel(courses: Courses, colours: list[str]) -> Panel:
     work = comparisons.work_panel(courses, colours)
-    # The total gradient goes on far below the accuracies of interest.
+    # The full batch goes on far below the accuracies of interest.
     first = next(iter(courses.values())).medians[0] or 1
     up = axes.axis("cost above the least", (first * ACCURACIES["fine"] / 5, 3 * first), log=True)
     marks = [

@@ -90,13 +90,6 @@ def _one_training(
     )
 
 
-def work_of(
-    training: Training, options: LearningOptions, examples: Examples | None = None
-) -> float:
-    examples = examples or examples_of(training)
-    return sum(each.work_on(examples) for each in variants_of(training, options, examples).values())
-
-
 def learning(
     training: Training, options: LearningOptions, examples: Examples | None = None
 ) -> Job[TrainingReport]:

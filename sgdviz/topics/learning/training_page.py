@@ -19,9 +19,11 @@ from sgdviz.interface.visit import Pairs, Surroundings, Visit
 from sgdviz.learning.catalogue import MODELS
 from sgdviz.learning.columns import chosen_columns, class_names
 from sgdviz.learning.datasets import PENGUINS_CREDIT
+from sgdviz.learning.effort import check_memory, whole_work
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.settings import QUICK_WORK, Training, joined_names
 from sgdviz.learning.sources import examples_of, penguins
+from sgdviz.learning.studies import Variants
 from sgdviz.settings import links
 from sgdviz.settings.base import Settings
 from sgdviz.tables.columns import Table
@@ -118,6 +120,14 @@ class TrainingPage(ReportPage[Training, Options]):
     def notes(self, options: Options) -> str:
         """How to read the picture."""
 
+    @abstractmethod
+    def variants(self, setup: Setup[Training, Options], examples: Examples) -> Variants:
+        """The trainings behind the chosen view."""
+
+    def work(self, setup: Setup[Training, Options]) -> float:
+        examples = setup.examples or examples_of(setup.subject)
+        return sum(whole_work(each, examples) for each in self.variants(setup, examples).values())
+
     def subject_from(self, pairs: Pairs) -> Training:
         return Training.from_pairs(links.section(pairs, ""))
 
@@ -204,10 +214,9 @@ class TrainingPage(ReportPage[Training, Options]):
             found.append(Upload(key="paste", label="Or paste a table", text=PASTED, is_pasted=True))
         return found if table is None else found + _column_controls(visit, training, table)
 
-    def admitting(self, visit: Visit[Setup[Training, Options]]) -> Job[None]:
+    def admit(self, visit: Visit[Setup[Training, Options]]) -> None:
         """The rest of the work is known only with the examples."""
         visit.around.host.check_work(visit.state.subject.work, mend=self.lightening)
-        yield 0
 
     def previewing(self, setup: Setup[Training, Options], around: Surroundings) -> Job[Report]:
         examples = yield from _examples(setup.subject, around)
@@ -226,6 +235,8 @@ class TrainingPage(ReportPage[Training, Options]):
             return
         setup = replace(visit.state, examples=examples)
         visit.around.host.check_work(setup.work, mend=self.lightening)
+        if visit.around.host.is_shared:
+            check_memory(self.variants(setup, examples).values(), examples)
         report = yield from visit.around.compute(reporting, setup)
         assert isinstance(report, TrainingReport)
         heading, notes = self.heading(setup), [self.notes(options)]

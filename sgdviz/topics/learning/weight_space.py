@@ -55,7 +55,7 @@ class WeightSpace:
     def trail(self, path: Floats, at: Ints, colour: str) -> list[Layer]:
         x, y = path[:, self.pair].T[..., None]
         return [
-            Paths(x=x, y=y, at=at, colours=[colour], width=1.6),
+            Paths(x=x, y=y, at=at, colours=[colour], width=2.2),
             Dots(x=x, y=y, at=at, colours=[colour], size=4.5, outline=True, glide=False),
         ]
 
@@ -88,7 +88,7 @@ class WeightSpace:
             return Arrows(at=self.trained.steps, colours=[colour], **moves | style)
 
         layers = [
-            drawn(slice(-2), MUTED, width=0.9, opacity=0.5),
+            drawn(slice(-2), MUTED, width=0.9, opacity=0.75),
             drawn(slice(-2, -1), INK, width=1.8, opacity=1),
             drawn(slice(-1, None), COLOURS[5], width=3, opacity=1),
         ]
@@ -112,8 +112,8 @@ class WeightSpace:
         size = min(max(math.isqrt(affordable // examples.rows), _COARSEST_GRID), _GRID)
         x, y = np.linspace(self._middle - self._half, self._middle + self._half, size).T
         costs = yield from self._costing(examples, np.reshape(np.meshgrid(x, y), (2, -1)))
-        above = costs.reshape(size, size) - np.fmin.reduce(costs)
-        heights = np.sqrt(above / (np.fmax.reduce(above, None) or 1))
+        least, relief = np.fmin.reduce(costs), np.fmax.reduce(costs) - np.fmin.reduce(costs) or 1
+        heights = np.sqrt((costs.reshape(size, size) - least) / relief)
         names = [self.model.names[n] for n in self.pair]
         scaled = " (standardised)" if (self.trained.examples.scale != 1).any() else ""
         across, up = (
@@ -129,7 +129,7 @@ class WeightSpace:
             title="Weights" if count == 2 else f"Slice: 2 of {count} weights",
             summary=f"The path over the cost, against {names[0]} and {names[1]}; darker is lower.",
             layout=axes.layout(across, up),
-            data=[contours(x, y, heights, _LEVELS)],
+            data=[contours(x, y, heights, _LEVELS, lambda height: least + relief * height**2)],
             layers=[*layers, start],
             legend=legend,
         )

@@ -9,11 +9,12 @@ from sgdviz.interface.visit import Pairs, Visit
 from sgdviz.learning import catalogue
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.settings import Training
+from sgdviz.learning.studies import Variants
 from sgdviz.topics.landscape_page import rule_controls
 from sgdviz.topics.learning.options import NetworkOptions
 from sgdviz.topics.learning.training_page import FOLDED, TrainingPage
 from sgdviz.topics.networks.presets import PRESETS
-from sgdviz.topics.networks.report import networks, work_of
+from sgdviz.topics.networks.report import networks, variants_of
 
 _Setup = Setup[Training, NetworkOptions]
 _NOTES = (
@@ -33,8 +34,8 @@ class NetworksPage(TrainingPage[NetworkOptions]):
     def reporting(self, setup: _Setup) -> Job[Report]:
         return networks(setup.subject, setup.options, setup.examples)
 
-    def work(self, setup: _Setup) -> float:
-        return work_of(setup.subject, setup.options, setup.examples)
+    def variants(self, setup: _Setup, examples: Examples) -> Variants:
+        return variants_of(setup.subject, setup.options, examples)
 
     def texts_for(self, visit: Visit[_Setup], edit: Edit) -> Pairs:
         return {"page.method": edit.text} if edit.key == "bar" else super().texts_for(visit, edit)

@@ -25,11 +25,6 @@ def variants_of(
     return studies.method_variants(training, examples, options.slower, options.restarts)
 
 
-def work_of(training: Training, options: NetworkOptions, examples: Examples | None = None) -> float:
-    examples = examples or examples_of(training)
-    return sum(each.work_on(examples) for each in variants_of(training, options, examples).values())
-
-
 def networks(
     training: Training, options: NetworkOptions, examples: Examples | None = None
 ) -> Job[TrainingReport]:

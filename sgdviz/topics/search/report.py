@@ -178,8 +178,8 @@ def _captions(found: Found, drawn: DrawnWalk, clock: Ints) -> list[str]:
 
 
 def searching(experiment: Experiment, search: Search) -> Job[Report]:
+    landscape = yield from experiment.surveying(mapped=True, critical=True)
     found = yield from finding(experiment, search)
-    landscape = experiment.landscape
     yield 1.0
     terrain, drawn = terrain_of(landscape), DrawnWalk(found)
     numbers = search_tables.numbers_given(found, landscape)

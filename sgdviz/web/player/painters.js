@@ -237,6 +237,7 @@ function paintMarks(context, layer, { to, frame, step, scale, theme, label }) {
   rowOf(layer.x, frame).forEach((x, i) => {
     if (layer.since && layer.since[i] > step) return;
     const [px, py] = to.point(x, ys[i], layer.z?.[i]), symbol = layer.symbols[i] ?? "circle";
+    if (Number.isNaN(px + py)) return;
     const open = symbol === "circle-open";
     if (symbol) {
       context.beginPath();
