@@ -2,7 +2,8 @@
 
 Runs are grouped in tiles of 1,024, each with a generator of its own that is read a row at a time.
 So a run gets the same numbers whichever runs are computed beside it and however many rows are
-drawn at once, which is what lets settings share noise and any run be replayed.
+drawn at once, which is what lets settings share noise and any run be replayed. The generator
+cannot skip ahead, so one run costs it as much as a whole tile.
 """
 
 import functools
@@ -62,9 +63,8 @@ class Stream:
             part = rows[first : first + _ROWS_AT_ONCE]
             count = len(part) * TILE * word().nbytes // 8
             for generator, columns, members in self._tiles:
-                part[:, columns] = (
-                    generator.random_raw(count).view(word).reshape(-1, TILE)[:, members]
-                )
+                raw = generator.random_raw(count).view(word)
+                part[:, columns] = raw.reshape(-1, TILE)[:, members]
         return rows
 
     def uniform(self, rows: int) -> Floats:
