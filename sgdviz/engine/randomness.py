@@ -52,7 +52,7 @@ class Stream:
     def __init__(self, seed: int, purpose: int, runs: Ints) -> None:
         self.width = len(runs)
         self._tiles = []
-        for tile in np.unique(runs // TILE):
+        for tile in np.flatnonzero(np.bincount(runs // TILE)):  # `unique` imports numpy.ma.
             columns = np.flatnonzero(runs // TILE == tile)
             generator = np.random.SFC64([seed, purpose, int(tile)])
             self._tiles.append((generator, _as_slice(columns), _as_slice(runs[columns] % TILE)))

@@ -62,11 +62,11 @@ class _Transfer:
         kept = used[sources]
         self._sources, self._stencil = sources[kept], stencil.only(kept)
         self._stencil.weights[0] *= shares[kept]
-        self._unused = 1.0 - used
+        self._unused = np.flatnonzero(~used)
 
     def applied_to(self, masses: Floats) -> Floats:
         # Half the nodes are often as good as empty, and are passed over until mass reaches them.
-        if self._unused @ masses > _NOTHING:
+        if masses.take(self._unused).sum() > _NOTHING:
             self._use_nodes(masses > _NOTHING / len(masses) / 10)
         return self._lattice.deposit(self._stencil, masses.take(self._sources))
 
