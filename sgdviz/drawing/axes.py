@@ -49,7 +49,7 @@ def zoomable(title: str, span: Sequence[float], **more: Any) -> Axis:
 
 
 def colour_bar(title: str = "", **ticks: Any) -> dict[str, Any]:
-    label = {"text": title, "side": "right", "font": {"color": MUTED}}
+    label = {"text": title, "side": "top", "font": {"color": MUTED}}
     look = {"thickness": 10, "outlinewidth": 0, "xpad": 2, "ypad": 6, "tickfont": {"color": MUTED}}
     return {"title": label, **look, **ticks}
 

@@ -8,6 +8,12 @@ from sgdviz.engine.schedules import COOLINGS, factor_formula
 from sgdviz.formulas.latex import formula_latex, name_latex, number_latex
 from sgdviz.simulation.experiment import Experiment
 
+#: Powers, factors and divisors of 1, and a floor of 0, say nothing.
+_LEFTOVERS = {
+    r"(?<=\))\^\{1\}|(?<=[+-] )1\\,(?!/)|(?<=t)/1(?=\))": "",
+    r"(?<![\d.])0 \+ \(([^()]*) - 0\)": r"\1",
+}
+
 
 def _number(value: float) -> str:
     return number_latex(f"{value:.0e}" if value == 1e-4 else f"{value:.6g}")
@@ -46,9 +52,8 @@ def rule_latex(rule: Rule, weights: str, gradient: str, label: str = "Step") -> 
         latex += rf",\quad \text{{shown: the mean of all }} {weights} \text{{ so far}}"
     if rule.method.source and rule.optimizer != "sgd":
         latex += rf",\quad \text{{({rule.method.source})}}"
-    # A power, a factor or a divisor of 1 says nothing.
-    latex = re.sub(r"(?<=\))\^\{1\}|(?<=\+ )1\\,(?=N_t|e\^)", "", latex)
-    latex = re.sub(r"(?<=t)/1(?=\))", "", latex)
+    for idle, plain in _LEFTOVERS.items():
+        latex = re.sub(idle, plain, latex)
     return labelled(label, latex.split(r",\quad "))
 
 

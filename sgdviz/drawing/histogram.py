@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.common.arrays import Flags, Floats, Ints
+from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.intervals import wilson
 from sgdviz.common.wording import interval, letter, listed, number, percent
 from sgdviz.drawing import axes
@@ -37,15 +37,19 @@ def category_axis(labels: Sequence[str], **more: Any) -> axes.Axis:
     return axes.axis("", (-0.1, _rooms(labels).sum() + 0.1), **ticks, showgrid=False) | more
 
 
-def worth_a_bar(courses: Sequence[Floats]) -> Flags:
-    """By outcome, for (frame, outcome) shares: whether runs end there, or many pass through."""
-    return np.asarray(np.any([(each[-1] > 0) | (each.max(axis=0) >= 0.02) for each in courses], 0))
+def worth_a_bar(names: Sequence[str], courses: Sequence[Floats]) -> list[int]:
+    """Of outcomes with these names and (frame, outcome) shares, those that would not look empty."""
+    at_the_end = np.max([each[-1] for each in courses], axis=0)
+    at_most = np.max([each.max(axis=0) for each in courses], axis=0)
 
+    def is_worth(name: str, last: float, most: float) -> bool:
+        if name in ("other", "outside"):
+            return last >= 0.005
+        # A minimum that runs only pass through is seen in playback, and a global one's 0% is news.
+        return last > 0 or most >= 0.02 or name.endswith(("★", "global"))
 
-def groups_worth_a_bar(key: ColourKey, courses: Sequence[Floats]) -> list[int]:
-    """A global minimum always is, as its 0% is news."""
-    worth = worth_a_bar([key.gather(each) for each in courses])
-    return [n for n, group in enumerate(key.groups) if worth[n] or key.is_global(group)]
+    worth = map(is_worth, names, at_the_end, at_most)
+    return [place for place, is_kept in enumerate(worth) if is_kept]
 
 
 class Slots:
@@ -57,7 +61,7 @@ class Slots:
     def __init__(self, key: ColourKey, courses: Sequence[Floats]) -> None:
         self.key = key
         self.under_curve = key.landscape.dimensions == 1
-        kept = groups_worth_a_bar(key, courses)
+        kept = worth_a_bar([*map(key.label, key.groups)], [*map(key.gather, courses)])
         #: The groups in the row, which in 1-D are only the misses beside the curve.
         self._row = [n for n in kept if not self.under_curve or key.groups[n].name in MISSES]
         self._labels = [key.label(key.groups[n]) for n in self._row]
@@ -79,7 +83,7 @@ class Slots:
             row, places = np.array(self._row), category_places(self._labels)
             ids = [key.groups[n].name for n in row]
             where = ("x2", "y2") if self.under_curve else ("x", "y")
-            widths = np.full(len(row), 0.7)
+            widths = np.full(len(row), 1.2 if self.under_curve else 0.7)
             layers.append(
                 part(key.gather(shares)[..., row], places, widths, row, ids=ids, axes=where)
             )
@@ -100,8 +104,8 @@ class Slots:
     def below(self, curve_layout: dict[str, Any], tallest: float) -> dict[str, Any]:
         """A curve's layout with room for bars under it, and for the misses beside them."""
         # One miss has its room kept, so that the curve does not jump as it comes and goes.
-        end = 0.88 - 0.08 * max(len(self._row) - 1, 0)
-        beside = {"xaxis2": self.row_axis(domain=[end + 0.02, 1], anchor="y2")} if self._row else {}
+        end = 0.87 - 0.08 * max(len(self._row) - 1, 0)
+        beside = {"xaxis2": self.row_axis(domain=[end + 0.03, 1], anchor="y2")} if self._row else {}
         return (
             curve_layout
             | beside

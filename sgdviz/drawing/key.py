@@ -54,11 +54,9 @@ class ColourKey:
         sums = [by_outcome[..., list(group.outcomes)].sum(axis=-1) for group in self.groups]
         return np.stack(sums, axis=-1)
 
-    def is_global(self, group: Group) -> bool:
-        return group.minimum is not None and bool(self.landscape.is_global[group.minimum])
-
     def label(self, group: Group) -> str:
-        return f"{group.name} ★" if self.is_global(group) else group.name
+        is_global = group.minimum is not None and self.landscape.is_global[group.minimum]
+        return f"{group.name} ★" if is_global else group.name
 
     def outcomes_named(self, name: str) -> tuple[int, ...]:
         """The outcomes behind a group's name or any minimum's letter; none if it is unknown."""

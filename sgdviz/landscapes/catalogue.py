@@ -44,7 +44,7 @@ CATALOGUE = {
         {"a": Number("Tilt a", 0.3, -1e6, 1e6, slider=(-1.5, 1.5))},
     ),
     "narrow-wide": Entry(
-        "Deep and narrow, shallow and wide",
+        "Narrow well, wide well",
         "x^2/10 - 1.5*exp(-30*(x + 1.5)^2) - exp(-(x - 1)^2)",
         "Deeper is not always likelier: the wide well catches most runs.",
         dict(view=(-4, 4), start="random", rate=0.01, beta=12, alpha=0.01, steps=2000),

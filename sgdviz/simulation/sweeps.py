@@ -32,7 +32,7 @@ MAX_CELLS = 10_000
 _MEASURES = ("success", "low", "high", "settled", "settling_steps", "outside", "diverged")
 #: These take the cost at every step, so they are measured only when a tolerance is given.
 _TIMED = ("steps_to", "evaluations_to")
-SCORE = np.dtype([(name, float) for name in (*_MEASURES, "excess", *_TIMED)])
+SCORE = np.dtype([(name, float) for name in (*_MEASURES, "excess", *_TIMED, "is_random")])
 Scores = np.ndarray[Any, np.dtype[np.void]]
 
 # Cells that differ only in these share a loop. The rest change the gradient or the loop itself.
@@ -154,6 +154,7 @@ def _scoring_batch(cells: Sequence[Experiment], tolerance: float | None) -> Job[
     won = counts[:, np.flatnonzero(landscape.is_global)].sum(axis=1)
     scores["success"] = won / total
     scores["low"], scores["high"] = wilson(won, total)
+    scores["is_random"] = [cell.is_random for cell in cells]
     scores["settled"] = (total - rests[:, -1]) / total
     half_at_rest = (2 * rests.cumsum(axis=1) >= total).argmax(axis=1)
     scores["settling_steps"] = np.append(at, np.nan)[half_at_rest]
@@ -167,7 +168,7 @@ def _score_batch(tolerance: float | None, cells: Sequence[Experiment]) -> Scores
 
 
 def measured(scores: Scores, tolerance: float | None) -> Columns:
-    return {name: scores[name] for name in SCORE.names or () if tolerance or name not in _TIMED}
+    return {name: scores[name] for name in (*_MEASURES, "excess", *(_TIMED if tolerance else ()))}
 
 
 def scoring(cells: Sequence[Experiment], tolerance: float | None = None) -> Job[Scores]:

@@ -25,9 +25,13 @@ if TYPE_CHECKING:
 
 _OWN = "own"
 _LANDSCAPES = [
-    *((name, f"{len(e.defaults['view']) // 2}-D · {e.title}") for name, e in CATALOGUE.items()),
+    *((name, each.title) for name, each in CATALOGUE.items()),
     (_OWN, "Your own formula"),
 ]
+_GROUPS = {
+    name: "One variable" if len(each.defaults["view"]) == 2 else "Two variables"
+    for name, each in CATALOGUE.items()
+}
 _FOLDED = (
     ("start", "view"),
     ("steps", "runs"),
@@ -50,7 +54,11 @@ def cost_controls(visit: Visit[Any], without: Collection[str] = ()) -> list[Bloc
             experiment.cost if experiment.cost in CATALOGUE else _OWN,
             experiment.knob("cost"),
         )
-        found.append(Menu(key="landscape", label="Landscape", text=chosen, options=_LANDSCAPES))
+        found.append(
+            Menu(
+                key="landscape", label="Landscape", text=chosen, options=_LANDSCAPES, groups=_GROUPS
+            )
+        )
         found.append(
             Box(key="cost", label=knob.label, text=experiment.entry.formula, help=knob.help)
         )

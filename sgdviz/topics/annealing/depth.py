@@ -129,6 +129,8 @@ def _table(history: History, key: ColourKey) -> Table:
         if group.minimum is not None
     ]
     header = ["Minimum", "Where", "Cost", *columns, "Share", "95% interval"]
+    if not experiment.is_random:  # Identical runs have no sampling error.
+        header, rows = header[:-1], [row[:-1] for row in rows]
     return Table(header, rows, key.colours[: len(rows)])
 
 

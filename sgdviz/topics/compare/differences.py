@@ -7,7 +7,7 @@ import numpy as np
 from sgdviz.common.arrays import Ints
 from sgdviz.common.intervals import difference
 from sgdviz.common.wording import number, percent
-from sgdviz.drawing.histogram import groups_worth_a_bar, interval_text, worth_a_bar
+from sgdviz.drawing.histogram import interval_text, worth_a_bar
 from sgdviz.drawing.key import ColourKey
 from sgdviz.drawing.palette import COLOURS
 from sgdviz.drawing.scene import Table
@@ -31,13 +31,15 @@ class Tally:
         if key:
             names = [key.label(group) for group in key.groups]
             counts = [key.gather(history.counts) for history in histories]
-            kept = groups_worth_a_bar(key, [h.counts / h.experiment.runs for h in histories])
         else:
             names, counts = ["global", "local", *MISSES], [*map(_by_kind, histories)]
-            worth = worth_a_bar([each / each[0].sum() for each in counts])
-            kept = [n for n, name in enumerate(names) if worth[n] or name == "global"]
+        kept = worth_a_bar(names, [each / each[0].sum() for each in counts])
         self.names = [names[n] for n in kept]
         self.counts = [each[:, kept] for each in counts]
+        #: For the table, which leaves out no run: each outcome's last count in each variant.
+        lasts = zip(names, np.transpose([each[-1] for each in counts]), strict=True)
+        self._ends = {name: last for name, last in lasts if last.any() or name in self.names}
+        self._runs = [history.experiment.runs for history in histories]
         #: Runs that are all alike have no sampling error, and get no intervals.
         self.are_random = [history.experiment.is_random for history in histories]
 
@@ -46,12 +48,12 @@ class Tally:
             share = percent(count / runs, True)
             return f"{share} ({interval_text(count, runs)})" if is_random else share
 
-        columns = [
-            [cell(count, last.sum(), is_random) for count in last]
-            for (*_, last), is_random in zip(self.counts, self.are_random, strict=True)
+        rows = [
+            (name, *map(cell, counts, self._runs, self.are_random))
+            for name, counts in self._ends.items()
         ]
         first = "Outcome (95% interval)" if any(self.are_random) else "Outcome"
-        return Table([first, *labels], list(zip(self.names, *columns, strict=True)))
+        return Table([first, *labels], rows)
 
 
 def _gap(results: Sequence[Result], first: int, second: int) -> tuple[float, float]:

@@ -151,7 +151,7 @@ def converging(experiment: Experiment, options: Convergence) -> Job[Report]:
         columns=[[error, ground]], clock=decay.steps, shows=joint_link(experiment, options)
     )
     if experiment.dimensions == 2:
-        scene = dataclasses.replace(scene, columns=[[error], [ground]], widths=(1.2, 1))
+        scene = dataclasses.replace(scene, columns=[[error], [ground]], widths=(1, 1.25))
     cause, say = words.common_cause(decay, checks, edges), words.naming(experiment)
     tables = {"Checklist": checklist.checklist(checks), "Evidence": checklist.evidence(checks)}
     report = Report(

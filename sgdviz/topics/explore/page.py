@@ -114,7 +114,7 @@ class ExplorePage(LandscapePage[Show]):
             seen = yield from visit.around.compute(exploring, experiment, stage)
             menus = parts.menus(visit, seen, experiment.entry.formula, files(seen))
             switches = parts.options(visit, _layer_switches(visit))
-            tools = [*switches, menus[0], *_run_tools(visit, seen), *menus[1:]]
+            tools = [*switches, Group("tools", [*_run_tools(visit, seen), *menus[1:]])]
             shown = parts.picture(visit, seen.scene)
             if (
                 not visit.around.request.has_link

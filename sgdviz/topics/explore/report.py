@@ -89,7 +89,8 @@ def _words(result: Result, runners: list[Runner]) -> list[str]:
     if (factor := contraction(result.experiment)) is not None and not result.experiment.is_random:
         words.append(f"In the long run a step multiplies the distance by {number(factor, 4)}.")
     pace = explain.pace(result.experiment, runners[0].speed)
-    return [pace, *words] if result.is_about_speed else words
+    # That all the runs are in the one basin goes without saying.
+    return [pace, *words[1:]] if result.is_about_speed else words
 
 
 def _sharpness_facts(history: History) -> dict[str, float]:

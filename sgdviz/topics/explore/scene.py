@@ -132,6 +132,9 @@ def explore_scene(found: Computed, show: Show) -> Scene:
         arrows, extra = step_arrows(terrain, followed)
         moving = [dataclasses.replace(moving[0], opacity=0.4), *arrows]
     else:
+        if faint < 0.5 and not on_line and trails.runs.size:  # One path stands out of a tangle.
+            first = style | {"group": style["group"][:1]}
+            moving.append(Paths(**terrain.at(trails.positions[..., :1]), **first, width=1.2))
         moving.append(_particles(terrain, key, history, focus))
     if found.iterates:
         steps, path = found.iterates.steps, terrain.at(found.iterates.positions)

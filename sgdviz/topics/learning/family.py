@@ -7,7 +7,7 @@ import numpy as np
 from sgdviz.common.jobs import Job
 from sgdviz.common.wording import listed, percent
 from sgdviz.drawing.equations import labelled
-from sgdviz.drawing.scene import Scene, Table
+from sgdviz.drawing.scene import Panel, Scene, Table
 from sgdviz.learning import studies
 from sgdviz.learning.examples import Examples
 from sgdviz.learning.replay import watching
@@ -31,14 +31,16 @@ def _with_mistakes(label: str, trained: Trained) -> str:
 
 def family(variants: studies.Variants, examples: Examples) -> Job[TrainingReport]:
     courses = yield from studies.courses(variants, examples)
-    panels, rows, resting, endings = [], [], [], {}
+    panels: list[Panel] = []
+    rows, resting, endings = [], [], {}
     facts: dict[str, float] = {}
     for label, course in courses.items():
         trained, name = course.trained, course.trained.training.model
         watched = yield from watching(trained, 0)
         current = yield from upcoming(watched)
         panel = yield from DataSpace(watched, current).drawing(label, name)
-        panels.append(dataclasses.replace(panel, legend=()))
+        # The first legend serves them all.
+        panels.append(dataclasses.replace(panel, legend=()) if panels else panel)
         moved = np.linalg.norm(trained.frames[-1] - trained.frames[-2], axis=0)
         motion = studies.median(moved)
         facts |= {f"motion_{name}": motion, f"cost_{name}": course.end}

@@ -115,9 +115,9 @@ class WeightSpace:
         least, relief = np.fmin.reduce(costs), np.fmax.reduce(costs) - np.fmin.reduce(costs) or 1
         heights = np.sqrt((costs.reshape(size, size) - least) / relief)
         names = [self.model.names[n] for n in self.pair]
-        scaled = " (standardised)" if (self.trained.examples.scale != 1).any() else ""
+        scaled = ", standardised" if (self.trained.examples.scale != 1).any() else ""
         across, up = (
-            axes.axis(name + scaled, (at[0], at[-1]), showgrid=False)
+            axes.axis(name, (at[0], at[-1]), showgrid=False)
             for name, at in zip(names, (x, y), strict=True)
         )
         start = Marks(
@@ -126,7 +126,7 @@ class WeightSpace:
         count = len(self.model.names)
         return Panel(
             name="weights",
-            title="Weights" if count == 2 else f"Slice: 2 of {count} weights",
+            title=("Weights" if count == 2 else f"Slice: 2 of {count} weights") + scaled,
             summary=f"The path over the cost, against {names[0]} and {names[1]}; darker is lower.",
             layout=axes.layout(across, up),
             data=[contours(x, y, heights, _LEVELS, lambda height: least + relief * height**2)],

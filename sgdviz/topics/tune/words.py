@@ -40,6 +40,8 @@ def where(grid: Grid, cell: int) -> str:
 
 
 def chance_of(score: np.void) -> str:
+    if not score["is_random"]:  # Identical runs have no sampling error.
+        return percent(score["success"])
     return f"{percent(score['success'])} ({interval(score['low'], score['high'])})"
 
 

@@ -250,6 +250,7 @@ export const CONTROLS = {
 function optionList(app, { key }, type) {
   const list = make("div", { className: "sgdviz-options" }), summary = make("summary");
   const holder = type === "radio" ? list : make("details", {}, summary, list);
+  holder.ontoggle = () => list.scrollIntoView({ block: "nearest" });
   holder.role = type === "radio" ? "radiogroup" : null;
   const fill = whenChanged((/** @type {string[][]} */ options) => {
     list.replaceChildren(...options.map(([value, label]) => {

@@ -169,7 +169,7 @@ function paintBars(context, layer, { to, frame, scale, theme, label, occupy }) {
       context.fillStyle = theme.ink;
       if (width > 3) context.fillRect(middle - 0.75 * scale, top, 1.5 * scale, height);
     }
-    if (layer.labelled && layer.style === "solid" && (width > 18 * scale || shares[i] >= 0.05)) {
+    if (layer.labelled && layer.style === "solid" && (width > 16 * scale || shares[i] >= 0.05)) {
       label(percentText(shares[i]), middle, Math.max(top - 8 * scale, to.box[1] + 6 * scale), true);
     }
   }

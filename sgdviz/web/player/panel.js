@@ -20,6 +20,17 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false,
 
 const FILL_ICON = '<svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4"/></svg>';
 
+const SCALE_ROOM = 42;
+
+/** Gives the room that a map of fixed shape cannot use to its margins, so that its colour scale stays beside it. */
+function centre({ width, height, margin, xaxis, yaxis }, scaleRoom) {
+  const shape = (xaxis.range[1] - xaxis.range[0]) / (yaxis.range[1] - yaxis.range[0]);
+  margin.r += scaleRoom;
+  const across = width - margin.l - margin.r, up = height - margin.t - margin.b;
+  for (const side of "lr") margin[side] += Math.max(across - up * shape, 0) / 2;
+  for (const side of "tb") margin[side] += Math.max(up - across / shape, 0) / 2;
+}
+
 /** Hides each tick label that would touch the one before it. */
 function thinTicks(plot) {
   const axes = new Set([...plot.querySelectorAll("g[class$=tick]")].map((tick) => tick.parentNode));
@@ -27,9 +38,8 @@ function thinTicks(plot) {
   for (const labels of placed) {
     let before = null;
     for (const [text, box] of labels) {
-      const slack = 0.15 * Math.min(box.height, box.width);
-      const touches = before && box.left < before.right + slack && before.left < box.right + slack
-        && box.top < before.bottom - slack && before.top < box.bottom - slack;
+      const touches = before && box.left < before.right + 2 && before.left < box.right + 2
+        && box.top < before.bottom - 4 && before.top < box.bottom - 4;
       text.style.visibility = touches ? "hidden" : "";
       if (!touches) before = box;
     }
@@ -90,6 +100,7 @@ export class Panel {
     layout.font.size *= this.scale;
     for (const { title } of Object.values(layout)) if (title?.font) title.font.size *= this.scale;
     for (const side of "lrtb") layout.margin[side] *= this.scale;
+    if (layout.yaxis?.scaleanchor) centre(layout, SCALE_ROOM * this.scale);
     for (const trace of data) if (trace.line?.width) trace.line.width *= this.scale;
     // Plotly only lays out an axis that some trace uses.
     for (const name of Object.keys(layout).filter((key) => /^[xy]axis/.test(key))) {
@@ -227,13 +238,13 @@ export class Panel {
     const size = 13 * this.scale, taken = [];
     Object.assign(context, {
       font: `600 ${size}px ${this.plot.layout.font.family}`, textAlign: "center", textBaseline: "middle",
-      fillStyle: this.theme.ink, strokeStyle: this.theme.paper, lineWidth: 3, lineJoin: "round",
+      fillStyle: this.theme.ink, strokeStyle: this.theme.paper, lineWidth: 3.5 * this.scale, lineJoin: "round",
     });
     for (const [text, x, y, isOfBar] of labels) {
       const half = context.measureText(text).width / 2;
       const covers = ([left, right, top]) => (x < left || x > right) && left < x + half - 2 && right > x - half + 2 && top < y + 0.3 * size;
       if (isOfBar && bars.some(covers)) continue;
-      if (taken.some(([a, b, other]) => Math.abs(a - x) < half + other + 1 && Math.abs(b - y) < 1.1 * size)) continue;
+      if (taken.some(([a, b, other]) => Math.abs(a - x) < half + other + 3 && Math.abs(b - y) < 1.1 * size)) continue;
       taken.push([x, y, half]);
       context.strokeText(text, x, y);
       context.fillText(text, x, y);
