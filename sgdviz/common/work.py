@@ -1,7 +1,7 @@
 """What a request will cost, reckoned before it runs.
 
 The unit is the *update*: one step of one run on a short formula. The figures come from timing
-pages on a laptop, and are right to within a factor of about three.
+pages on one core, and most are right to within a factor of three.
 """
 
 from sgdviz.common.errors import InputError
