@@ -73,7 +73,8 @@ Knob = Number | Choice | Switch | Text
 def symbol_of(label: str) -> str:
     """For a sentence: the symbol that ends a label such as "Noise size β", or else the label."""
     last = label.split()[-1]
-    return last if len(last) <= 2 else label.lower()
+    is_word = len(last) > 2 or (len(last) == 2 and last.isascii() and last.isalpha())
+    return label.lower() if is_word else last
 
 
 class Unlisted(str):
