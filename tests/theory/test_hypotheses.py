@@ -164,3 +164,10 @@ def test_with_no_minimum_in_view_nothing_is_claimed_of_it():
 def test_the_theorems_speak_of_plain_sgd_only():
     assert not checks_of(cost="bowl", optimizer="adam")["plain"].passed
     assert checks_of(cost="bowl", optimizer="momentum", momentum=0)["plain"].passed
+
+
+def test_a_typed_rate_that_grows_is_not_said_to_fall():
+    checks = finish(checking(Experiment(cost="x^2", factor="1+t/1000")))
+    (squares,) = (check for check in checks if check.name == "quiet_enough")
+    assert squares.verdict == "fails"
+    assert "does not fall" in squares.why

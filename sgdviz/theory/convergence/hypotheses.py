@@ -56,7 +56,7 @@ def _rule_checks(experiment: Experiment) -> list[Check]:
     elif not tail.scale:
         ending = "The rate dies so fast that all the steps add up to a finite length."
         squares = "The rate dies faster than any power of t."
-    elif tail.power:
+    elif tail.power and tail.power > 0:
         falls = f"The rate falls as 1/tᵖ with p = {tail.power:.12g}, and this needs "
         ending, squares = falls + "p ≤ 1.", falls + "p > ½."
     rule = f"The theorems say nothing of {experiment.method_name}."
