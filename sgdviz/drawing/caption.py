@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from sgdviz.drawing.display import Show
+from sgdviz.engine.rule import Rule
+from sgdviz.search.options import Search
 from sgdviz.settings.base import Settings
 from sgdviz.settings.knobs import Choice, Number
 from sgdviz.simulation.experiment import Experiment
@@ -11,6 +13,10 @@ from sgdviz.simulation.experiment import Experiment
 _ALWAYS = ("cost", "model", "data", "start", "optimizer", "rate", "steps", "runs", "seed")
 #: Of the display keys, those that choose which runs are drawn.
 _OF_THE_DISPLAY = ("focus", "follow")
+#: Global search's picture is of the walk, which these have no part in.
+_OF_THE_RACE = {*Rule.knobs(), "sampling", "batch", "precision", "page.seeds", "page.starts"} - {
+    "seed"
+}
 
 
 def _phrase(settings: Settings, name: str) -> str:
@@ -47,14 +53,21 @@ def caption_of(sections: Mapping[str, Settings]) -> str:
     subject = sections.get("")
     variants = [each for each in sections.values() if type(each) is type(subject)]
     others = [each for each in sections.values() if type(each) is not type(subject)]
+    unused = {key for each in others for key in each.ignores}
+    if any(isinstance(each, Search) for each in others):
+        unused |= _OF_THE_RACE
+
+    def telling(settings: Settings) -> list[str]:
+        used = (k for k in settings.pairs() if settings.prefix + k not in unused)
+        return [k for k in used if _is_telling(settings, k)]
+
     sentences = []
     if subject is not None:
         pairs = [each.pairs() for each in variants]
         varied = {k for own in pairs for k in own if any(p.get(k) != own[k] for p in pairs)}
-        shared = [k for k in pairs[0] if k not in varied and _is_telling(subject, k)]
-        sentences.append(_phrases(subject, shared))
+        sentences.append(_phrases(subject, (k for k in telling(subject) if k not in varied)))
         for count, (variant, own) in enumerate(zip(variants, pairs, strict=True), 1):
             if differences := _phrases(variant, (k for k in own if k in varied)):
                 sentences.append(f"Variant {count} – {differences}")
-    sentences += [_phrases(s, (k for k in s.pairs() if _is_telling(s, k))) for s in others]
+    sentences += [_phrases(each, telling(each)) for each in others]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)

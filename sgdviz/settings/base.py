@@ -116,6 +116,11 @@ class Settings(BaseModel):
         """Override for a field that stays on offer while another leaves it nothing to do."""
         return ""
 
+    @property
+    def ignores(self) -> tuple[str, ...]:
+        """Override in a page's options: the experiment's link keys that the page does not use."""
+        return ()
+
     @classmethod
     def refusal(cls, name: str, complaint: str) -> InputError:
         """A sentence that begins with a field's link key or, at its control, with its label."""

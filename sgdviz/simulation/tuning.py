@@ -52,6 +52,10 @@ class Tuning(SpeedOptions):
     size: int = setting(Number("Cells each way", 16, 2, 30, whole=True))
     runs: int = setting(Number("Runs in a cell", 200, 10, 100_000, whole=True))
 
+    @property
+    def ignores(self) -> tuple[str, ...]:
+        return ("runs",)
+
     def check(self) -> None:
         if self.x == self.y:
             raise self.refusal("y", "must be another setting than the one across")

@@ -8,7 +8,9 @@ from sgdviz.common.jobs import finish
 from sgdviz.drawing.caption import caption_of
 from sgdviz.drawing.display import Show
 from sgdviz.drawing.still import panels_of, still
+from sgdviz.settings import links
 from sgdviz.topics.explore.report import exploring
+from sgdviz.topics.registry import PAGES
 
 EXPERIMENT = sgdviz.Experiment(cost="a*x^2", parameters={"a": 2}, start=1, runs=5, steps=20, beta=0)
 
@@ -53,3 +55,18 @@ def test_a_caption_says_once_what_variants_share():
     assert "0.9" in second
     assert "Steps" not in second
     assert "Projector" not in caption
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "used", "unused"),
+    [
+        ("search", "", ["Seed: 0", "Budget"], ["Learning rate", "Noise", "Steps", "Runs", "race"]),
+        ("annealing", "page.topic=escape", ["Learning rate", "Runs"], ["Noise", "Optimiser"]),
+        ("annealing", "page.topic=gibbs", ["Noise size β", "Optimiser"], []),
+        ("tune", "", ["Runs in a cell: 200"], ["Runs: "]),
+    ],
+)
+def test_a_caption_leaves_out_what_the_page_does_not_use(page, link, used, unused):
+    caption = caption_of(PAGES[page].read(links.read(f"cost=double-well&{link}")).sections)
+    assert all(words in caption for words in used)
+    assert not any(words in caption for words in unused)

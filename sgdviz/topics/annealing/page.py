@@ -28,7 +28,7 @@ class AnnealingPage(LandscapePage[Annealing]):
         return [
             *parts.preset_menu(self, visit),
             *visit.control("page.topic"),
-            *experiment_controls(visit, without=TOPICS[visit.state.options.topic].ignores),
+            *experiment_controls(visit, without=visit.state.options.ignores),
         ]
 
     def showing(self, visit: Visit[_Setup]) -> Showing:

@@ -92,6 +92,10 @@ class Annealing(Settings):
         Choice("Question", "gibbs", {name: topic.title for name, topic in TOPICS.items()})
     )
 
+    @property
+    def ignores(self) -> tuple[str, ...]:
+        return TOPICS[self.topic].ignores
+
 
 def annealing(experiment: Experiment, options: Annealing) -> Job[Report]:
     """Where the question does not fit the experiment, the report says why over the landscape."""

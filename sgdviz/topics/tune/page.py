@@ -76,7 +76,7 @@ class TunePage(LandscapePage[Tuning]):
             keys = {visit.pairs[key]: visit.pairs[key]} | mappable(visit.state.subject)
             found += parts.row([*visit.control(key, options=keys), *visit.control(f"{key}_range")])
         found += parts.row(visit.controls("page.size", "page.runs"))
-        return found + experiment_controls(visit, without=("runs",))
+        return found + experiment_controls(visit, without=visit.state.options.ignores)
 
     def _introduction(self, setup: _Setup) -> str:
         if preset := self.preset_of(setup):
