@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from sgdviz.common.wording import count_of, listed, percent
+from sgdviz.common.wording import count_of, joined, listed, percent
 
 #: With this share of the runs lost, those that are left tell nothing about the method.
 _MOST = 0.5
@@ -89,4 +89,4 @@ def told(cause: Cause | None, sentence: str, reason: str = "") -> tuple[str, str
         return sentence, reason
     if cause.is_decisive:
         return cause.sentence, cause.reason
-    return f"{cause.sentence} {sentence}".strip(), cause.reason
+    return joined(cause.sentence, sentence), cause.reason

@@ -60,6 +60,11 @@ def listed(names: Iterable[str], most: int | None = None) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def joined(*sentences: str) -> str:
+    """One after another, less any that are empty."""
+    return " ".join(filter(None, sentences))
+
+
 def letter(index: int) -> str:
     """A minimum's label: A for the lowest, on to Z, then AA, AB and so on."""
     return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sgdviz.common.wording import number
 from sgdviz.drawing import axes
 from sgdviz.drawing.layers import Curve, Layer
 from sgdviz.drawing.palette import GREY, MUTED
 from sgdviz.drawing.scene import LegendEntry, Panel
-from sgdviz.drawing.timelines import band
+from sgdviz.drawing.timelines import BAND_LEGEND, band, median_summary
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.speed import Speed
 from sgdviz.theory.quadratic import contraction
@@ -54,7 +53,7 @@ def excess_panel(
             y = quantiles[1, 0] * 10**powers
             predictions.append(Curve(x=x, y=y, colours=[colour], width=1.2, dash=True))
     (low, high), tolerance = _span(runners), runners[0].speed.tolerance
-    keys = [LegendEntry("median", MUTED), LegendEntry("10–90%", MUTED, "▒")] if is_random else []
+    keys = list(BAND_LEGEND) if is_random else []
     if predictions:
         keys.append(LegendEntry("predicted rate", MUTED, "┅"))
     level: list[Layer] = []
@@ -62,14 +61,10 @@ def excess_panel(
         y = np.full(2, tolerance)
         level = [Curve(x=along.place([0, most]), y=y, colours=[GREY], width=1)]
         keys.append(LegendEntry("tolerance", GREY))
-    ends = ", ".join(
-        " to ".join(number(cost, otherwise="infinity") for cost in speed.quantiles[1, [0, -1]])
-        for _, speed, _ in runners
-    )
     return Panel(
         name="cost",
         title="Excess cost C − C*",
-        summary=f"The median excess cost goes from {ends}.",
+        summary=median_summary("excess cost", (runner.speed.quantiles for runner in runners)),
         layout=axes.layout(along.axis, axes.axis("C − C*", (low, high), log=True)),
         layers=[*level, *layers, *predictions],
         legend=[*legend, *keys],

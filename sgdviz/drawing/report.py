@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from sgdviz.common.causes import Cause, told
+from sgdviz.common.wording import joined
 from sgdviz.drawing.scene import Scene, Table
 
 
@@ -30,4 +31,4 @@ class Report:
 
     def __str__(self) -> str:
         tables = (f"{label}\n{table}" for label, table in self.tables.items())
-        return "\n\n".join([f"{self.sentence} {self.reason}".strip(), *tables])
+        return "\n\n".join([joined(self.sentence, self.reason), *tables])

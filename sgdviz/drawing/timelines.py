@@ -1,6 +1,6 @@
 """Panels against the step: position, cost, rate and noise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from sgdviz.drawing.scene import LegendEntry, Panel, Scene
 from sgdviz.engine.recording import spaced_steps
 from sgdviz.engine.rule import Rule
 from sgdviz.simulation.history import PARTICLES, History
+
+BAND_LEGEND = (LegendEntry("median", MUTED), LegendEntry("10–90%", MUTED, "▒"))
 
 
 def position_panel(key: ColourKey, steps: int, paths: Sequence[Layer], title: str) -> Panel:
@@ -38,15 +40,29 @@ def position_panel(key: ColourKey, steps: int, paths: Sequence[Layer], title: st
     )
 
 
+def shading(x: Floats, low: Floats, high: Floats, colour: str, opacity: float = 0.2) -> Curve:
+    """The area between two curves."""
+    across, outline = np.append(x, x[::-1]), np.append(low, high[::-1])
+    return Curve(x=across, y=outline, colours=[colour], fill=True, opacity=opacity)
+
+
 def band(x: Floats, quantiles: Floats, steps: Ints, colour: str) -> list[Layer]:
     """A median that grows with playback, over a band from the low to the high quantile."""
     low, median, high = np.clip(quantiles, -1e100, 1e100)
-    across, outline = np.append(x, x[::-1]), np.append(low, high[::-1])
     median = np.where(np.abs(median) < 1e100, median, np.nan)
     return [
-        Curve(x=across, y=outline, colours=[colour], fill=True, opacity=0.16),
+        shading(x, low, high, colour, 0.16),
         Paths(x=x, y=median[:, None], at=steps, colours=[colour], width=2),
     ]
+
+
+def median_summary(name: str, quantiles: Iterable[Floats]) -> str:
+    """Where the median of each `band` starts and ends."""
+    ends = (
+        " to ".join(number(cost, otherwise="infinity") for cost in each[1, [0, -1]])
+        for each in quantiles
+    )
+    return f"The median {name} goes from {', '.join(ends)}."
 
 
 def cost_panel(histories: Sequence[History], colours: Sequence[str] = (INK,)) -> Panel:
@@ -63,21 +79,17 @@ def cost_panel(histories: Sequence[History], colours: Sequence[str] = (INK,)) ->
         history.experiment.is_random and history.experiment.runs > PARTICLES
         for history in histories
     )
-    ends = ", ".join(
-        " to ".join(number(cost, otherwise="infinity") for cost in history.costs[1, [0, -1]])
-        for history in histories
-    )
     return Panel(
         name="cost",
         title=f"Cost (first {PARTICLES:,} runs)" if sampled else "Cost",
-        summary=f"The median cost goes from {ends}.",
+        summary=median_summary("cost", (history.costs for history in histories)),
         layout=axes.layout(along.axis, y),
         layers=[
             layer
             for history, colour in zip(histories, colours, strict=False)
             for layer in band(along.place(history.steps), history.costs, history.steps, colour)
         ],
-        legend=[LegendEntry("median", MUTED), LegendEntry("10–90%", MUTED, "▒")],
+        legend=BAND_LEGEND,
     )
 
 

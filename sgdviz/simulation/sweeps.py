@@ -35,10 +35,9 @@ _TIMED = ("steps_to", "evaluations_to")
 SCORE = np.dtype([(name, float) for name in (*_MEASURES, "excess", *_TIMED, "is_random")])
 Scores = np.ndarray[Any, np.dtype[np.void]]
 
-# Cells that differ only in these share a loop. The rest change the gradient or the loop itself.
 _NOISE_KEYS = ("beta", "alpha")
 _RATE_KEYS = ("rate", "warmup", *{name for kind in SCHEDULES.values() for name in kind.knobs})
-#: Cells that differ only in these share a loop.
+#: Cells that differ only in these share a loop. The rest change the gradient or the loop itself.
 SHARING_KEYS = {"start", *_NOISE_KEYS, *_RATE_KEYS}
 _BATCH_NUMBERS = 2**14
 _BATCH_CELLS = 256

@@ -9,11 +9,12 @@ import numpy as np
 
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import MEMORY_BYTES, Memory, finish, remembering
-from sgdviz.common.wording import listed
+from sgdviz.common.wording import joined, listed
 from sgdviz.drawing.display import Show
 from sgdviz.drawing.report import Report
 from sgdviz.learning.train import Trained, learned
 from sgdviz.settings.base import Settings
+from sgdviz.simulation.comparison import prefix_of
 from sgdviz.simulation.results import Result
 from sgdviz.topics.compare.library import Race
 from sgdviz.topics.explore.report import exploring
@@ -49,7 +50,7 @@ def _of_result(result: Result, show: Show) -> Picture:
     with remembering(_FRAMES.setdefault(result, Memory(MEMORY_BYTES))):
         report = finish(exploring(result.experiment, show))
     note = "" if np.array_equal(report.result.final, result.final, equal_nan=True) else _OTHER_RUNS
-    told = replace(report, reason=f"{note} {report.reason}".strip())
+    told = replace(report, reason=joined(note, report.reason))
     return Picture(told, {"": result.experiment, show.prefix: show}, show.zooms, note)
 
 
@@ -62,8 +63,7 @@ def _of_trained(trained: Trained, options: LearningOptions) -> Picture:
 
 
 def _of_race(race: Race) -> Picture:
-    first, *others = (result.experiment for result in race.results.values())
-    sections = {"": first} | {f"vs{n}.": each for n, each in enumerate(others, 2)}
+    sections = {prefix_of(n): each.experiment for n, each in enumerate(race.results.values())}
     note = f"The variants are, in order: {listed(race.results)}."
     return Picture(race.report, sections, note=note, table=race.table)
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from sgdviz.common.wording import joined
 from sgdviz.drawing.caption import caption_of
 from sgdviz.drawing.still import still
 from sgdviz.topics.pictures import Subject, picture_of
@@ -27,6 +28,6 @@ def plot(
 
     picture = picture_of(subject, **show)
     if caption is True:
-        caption = f"{caption_of(picture.sections)} {picture.note}".strip()
+        caption = joined(caption_of(picture.sections), picture.note)
     figure = still(picture.report.scene, picture.zooms, panel, size, caption or "")
     return go.Figure(figure["data"], figure["layout"] | {"template": "none"})

@@ -19,6 +19,7 @@ from sgdviz.simulation.runs import DIVERGED_BEYOND, LandscapeProblem, without_di
 from sgdviz.theory.convergence.quadratic import Law, as_bowl, late_law, second_moments
 from sgdviz.theory.convergence.uniqueness import lone_minimum
 
+MEASURES = {"distance": "Distance, E‖w − w*‖²", "gradient": "Gradient, E‖∇C‖²"}
 _FRAMES = 110
 _PARTICLES = 300
 _EDGE_STEPS = 2000
@@ -29,13 +30,7 @@ class Convergence(Settings):
 
     prefix: ClassVar[str] = "page."
 
-    measure: str = setting(
-        Choice(
-            "Error",
-            "distance",
-            {"distance": "Distance, E‖w − w*‖²", "gradient": "Gradient, E‖∇C‖²"},
-        )
-    )
+    measure: str = setting(Choice("Error", "distance", MEASURES))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 from sgdviz.common.causes import cause_among
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, portion
-from sgdviz.common.wording import number, percent
+from sgdviz.common.wording import joined, number, percent
 from sgdviz.drawing import axes
 from sgdviz.drawing.equations import cost_latex, labelled
 from sgdviz.drawing.key import ColourKey
@@ -89,9 +89,9 @@ def report(experiment: Experiment) -> Job[Report]:
     ]
     reason = ""
     if slow.settled.mean() < fast.settled.mean() / 2:
-        reason = "Logarithmic cooling is so slow that its runs are still hot. "
+        reason = "Logarithmic cooling is so slow that its runs are still hot."
     if equilibrium and not equilibrium.is_lower_beyond and not slow.count("diverged"):
-        reason += _promise(experiment)
+        reason = joined(reason, _promise(experiment))
     facts = {"exponential": explain.facts(fast), "logarithmic": explain.facts(slow)}
     shown = ("success", "settled", "outside", "diverged")
     rows = [

@@ -9,7 +9,7 @@ import numpy as np
 from sgdviz.common.causes import cause_among
 from sgdviz.common.intervals import wilson
 from sgdviz.common.jobs import Job, portion
-from sgdviz.common.wording import listed
+from sgdviz.common.wording import joined, listed
 from sgdviz.drawing import axes, overlays, timelines
 from sgdviz.drawing.excess import Runner, excess_panel
 from sgdviz.drawing.histogram import category_axis, category_places
@@ -210,7 +210,7 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
     ).led_by(cause_among(dict(zip(labels, map(explain.fates, results), strict=True))))
     if unnamed := comparison.unnamed_differences:
         also = f"The variants also differ in {listed(unnamed)}."
-        return dataclasses.replace(report, reason=f"{report.reason} {also}".strip())
+        return dataclasses.replace(report, reason=joined(report.reason, also))
     return report
 
 

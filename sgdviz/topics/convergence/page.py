@@ -7,7 +7,7 @@ from sgdviz.interface.blocks import Block, Group, Heading, Words
 from sgdviz.interface.page import Setup, Showing, reporting
 from sgdviz.interface.visit import Visit
 from sgdviz.simulation.experiment import Experiment
-from sgdviz.theory.convergence.decay import Convergence
+from sgdviz.theory.convergence.decay import MEASURES, Convergence
 from sgdviz.topics.convergence.presets import INTRODUCTION, PRESETS
 from sgdviz.topics.convergence.report import converging, files
 from sgdviz.topics.convergence.words import naming
@@ -38,7 +38,7 @@ class ConvergencePage(LandscapePage[Convergence]):
         seen = yield from visit.around.compute(reporting, setup)
         say, tools = naming(setup.subject), list[Block]()
         if seen.facts["one_minimum"]:  # Without one w* there is only the gradient to measure.
-            labels = {"distance": say("Distance, E‖w − w*‖²"), "gradient": "Gradient, E‖∇C‖²"}
+            labels = {name: say(label) for name, label in MEASURES.items()}
             tools += visit.control("page.measure", options=labels)
         own_files = files(setup.subject, setup.options)
         tools += [

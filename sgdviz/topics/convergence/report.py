@@ -19,6 +19,7 @@ from sgdviz.drawing.palette import ALARM, COLOURS, INK, MUTED
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import LegendEntry, Panel, Scene
 from sgdviz.drawing.terrain import CurveTerrain, terrain_of
+from sgdviz.drawing.timelines import shading
 from sgdviz.interface import exports
 from sgdviz.settings.base import joint_link
 from sgdviz.simulation.experiment import Experiment
@@ -50,9 +51,8 @@ def _error_panel(decay: Decay) -> Panel:
     # An interval that reaches zero rests on a few wild runs, and would fill the picture.
     margin = np.where(decay.margin < 0.8 * decay.mean, decay.margin, 0)
     below, above = (drawn(decay.mean + way * margin) for way in (-1, 1))
-    across, outline = np.append(t, t[::-1]), np.append(below, above[::-1])
     layers: list[Layer] = [
-        Curve(x=across, y=outline, colours=COLOURS[:1], fill=True, opacity=0.2),
+        shading(t, below, above, COLOURS[0]),
         Paths(x=t, y=drawn(decay.mean)[:, None], at=at, colours=COLOURS[:1], width=3.5),
     ]
     legend = [LegendEntry(f"mean of {count_of(len(decay.result.final), 'run')}", COLOURS[0])]
@@ -109,7 +109,7 @@ def _landscape_panel(decay: Decay, checks: Sequence[Check], edges: Floats) -> Pa
             place["y"] = np.clip(np.nan_to_num(place["y"], nan=room[0]), *room)
         layers.append(Marks(**place, symbols=["x"] * points.shape[1], colours=[ALARM], size=4))
         legend.append(LegendEntry("counterexample", ALARM, "✕"))
-    return terrain.panel(layers, legend, title="Landscape", click="Click to move the start")
+    return terrain.panel(layers, legend, click="Click to move the start")
 
 
 def _facts(decay: Decay, checks: Sequence[Check], edges: Floats) -> dict[str, float]:

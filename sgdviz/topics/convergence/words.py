@@ -8,7 +8,7 @@ import numpy as np
 
 from sgdviz.common.arrays import Floats
 from sgdviz.common.causes import Cause, cause_of
-from sgdviz.common.wording import count_of, number, percent
+from sgdviz.common.wording import count_of, joined, number, percent
 from sgdviz.simulation import explain
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.theory.convergence.decay import Decay
@@ -131,5 +131,5 @@ def reason(decay: Decay, checks: Sequence[Check]) -> str:
     if (restless := 1 - result.settled.mean()) > 0.1:
         who = f"{percent(restless)} of runs are" if len(result.final) > 1 else "The run is"
         why = explain.summary(result)[1] if are_in_no_basin else _why_restless(decay)
-        return f"{who} not at rest in a minimum. {why}".strip()
+        return joined(f"{who} not at rest in a minimum.", why)
     return _why_settled(decay)

@@ -7,7 +7,7 @@ import numpy as np
 from sgdviz.common.arrays import Floats
 from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, portion
-from sgdviz.common.wording import number
+from sgdviz.common.wording import joined, number
 from sgdviz.common.work import PREDICTION
 from sgdviz.drawing import histogram, timelines
 from sgdviz.drawing.display import Show
@@ -141,7 +141,7 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
     return Exploration(
         scene=explore_scene(found, show),
         sentence=sentence,
-        reason=" ".join(filter(None, [*reasons, no_prediction, no_pin, experiment.reading])),
+        reason=joined(*reasons, no_prediction, no_pin, experiment.reading),
         cause=explain.cause(result),
         equations=experiment_latex(experiment),
         tables={"Outcomes": histogram.outcome_table(key, result, prediction)},

@@ -100,3 +100,12 @@ def heat(
 def log_span(values: Floats) -> tuple[float, float]:
     known = values[np.isfinite(values)]
     return (known.min() / 1.2, known.max() * 1.2) if known.size else (1, 10)
+
+
+def log_heat(
+    grid: Grid, texts: list[str], z: Floats, colour: str, span: tuple[float, float]
+) -> dict[str, Any]:
+    """A map's backdrop, with colours on a log scale."""
+    ticks = round_ticks(*span)
+    bar = {"tickvals": np.log(ticks).tolist(), "ticktext": [number(tick) for tick in ticks]}
+    return heat(grid, texts, np.log(z), colour, np.log(span), **bar)

@@ -9,6 +9,7 @@ import numpy as np
 from sgdviz.common.arrays import Columns
 from sgdviz.common.causes import cause_among
 from sgdviz.common.jobs import Job, finish, portion
+from sgdviz.common.wording import joined
 from sgdviz.drawing.equations import experiment_latex
 from sgdviz.drawing.report import Report
 from sgdviz.interface import exports
@@ -67,10 +68,6 @@ def _facts(found: Findings) -> dict[str, float]:
     return {name: float(value) for name, value in facts.items()}
 
 
-def _joined(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
-
-
 def _confirming_speed(
     experiment: Experiment, options: Tuning, grid: Grid, scores: Scores, blanks: dict[int, str]
 ) -> Job[Tuned]:
@@ -88,7 +85,7 @@ def _confirming_speed(
     return Tuned(
         scene=speed.speed_scene(experiment, options, grid, scores, blanks, cell),
         sentence=sentence,
-        reason=_joined(reason, words.blank_note(grid, blanks)),
+        reason=joined(reason, words.blank_note(grid, blanks)),
         equations=experiment_latex(experiment),
         facts=facts,
         grid=grid,
@@ -133,9 +130,7 @@ def tuning(experiment: Experiment, options: Tuning, stage: int = FINISHED) -> Jo
         best=found.recommended.trial.experiment if found.recommended else None,
     ).led_by(cause)
     comparison = "" if is_decided else words.comparison(found)
-    return replace(
-        report, reason=_joined(comparison, report.reason, words.blank_note(grid, blanks))
-    )
+    return replace(report, reason=joined(comparison, report.reason, words.blank_note(grid, blanks)))
 
 
 def map_table(grid: Grid) -> Job[Columns]:

@@ -68,14 +68,13 @@ def tune_scene(
         ],
         **maps.heat(grid, notes, success, COLOURS[0], np.array([0, top]), **shares),
     )
-    bar = {"tickvals": np.log(ticks).tolist(), "ticktext": labels}
     speed = Panel(
         name="settling",
         title="Steps until half the runs rest",
         summary=f"A map {over}. In {count_of(len(restless), 'cell')} they never do.",
         layers=[crosses, yours, star],
         legend=[LegendEntry("not by the last step", GREY, "✕")] if restless.size else [],
-        **maps.heat(grid, notes, np.log(steps), COLOURS[2], np.log(span), **bar),
+        **maps.log_heat(grid, notes, steps, COLOURS[2], span),
     )
     # The map's dots share their luck, so even a best cell that lost is drawn beside yours.
     rival = maps.BEST if recommended else _RIVAL

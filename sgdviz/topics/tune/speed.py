@@ -57,9 +57,6 @@ def speed_scene(
     legend = [key for key, marked in ((maps.OWN, row), (maps.BEST, starred)) if marked.size]
 
     def panel(name: str, title: str, values: Floats, colour: str, missing: str) -> Panel:
-        span = maps.log_span(values)
-        ticks = maps.round_ticks(*span)
-        bar = {"tickvals": np.log(ticks).tolist(), "ticktext": [number(tick) for tick in ticks]}
         crossed = np.flatnonzero(is_mapped & np.isnan(values))
         return Panel(
             name=name,
@@ -67,7 +64,7 @@ def speed_scene(
             summary=f"A map over {grid.x.label} and {grid.y.label}; paler is better.",
             layers=[maps.cell_marks(grid, crossed, "x", 2, GREY), *marks],
             legend=legend + [LegendEntry(missing, GREY, "✕")] * bool(crossed.size),
-            **maps.heat(grid, notes, np.log(values), colour, np.log(span), **bar),
+            **maps.log_heat(grid, notes, values, colour, maps.log_span(values)),
         )
 
     work, floor = np.maximum(scores[f"{options.against}_to"], 1), 1e-6 * options.tolerance

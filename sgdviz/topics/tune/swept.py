@@ -12,6 +12,7 @@ from sgdviz.drawing.layers import Curve, Dots, Layer
 from sgdviz.drawing.palette import COLOURS
 from sgdviz.drawing.report import Report
 from sgdviz.drawing.scene import Panel, Scene
+from sgdviz.drawing.timelines import shading
 from sgdviz.simulation.tuning import Grid, Side
 from sgdviz.topics.tune import maps
 
@@ -48,11 +49,9 @@ def _curve(cells: "pd.DataFrame", side: Side, measure: _Measure) -> Panel:
     ]
     up = axes.value_axis("steps", y)
     if measure is _CHANCE:
-        band = np.concatenate([cells["low"], cells["high"].iloc[::-1]])
-        layers.append(
-            Curve(x=np.append(x, x[::-1]), y=band, fill=True, colours=colours, opacity=0.2)
-        )
-        up = axes.share_axis(float(band.max()), "chance, with its 95% interval")
+        low, high = cells["low"].to_numpy(), cells["high"].to_numpy()
+        layers.append(shading(x, low, high, measure.colour))
+        up = axes.share_axis(float(high.max()), "chance, with its 95% interval")
     across = axes.axis(side.label, axes.padded_span(x, side.is_log), log=side.is_log)
     return Panel(
         name=measure.panel,
@@ -72,10 +71,7 @@ def _map(cells: "pd.DataFrame", grid: Grid, measure: _Measure) -> Panel:
     else:
         notes = [number(steps, 6, otherwise="never") for steps in z]
         z = np.maximum(z, 1)
-        span = maps.log_span(z)
-        ticks = maps.round_ticks(*span)
-        bar = {"tickvals": np.log(ticks).tolist(), "ticktext": [number(tick) for tick in ticks]}
-        scale = maps.heat(grid, notes, np.log(z), measure.colour, np.log(span), **bar)
+        scale = maps.log_heat(grid, notes, z, measure.colour, maps.log_span(z))
     scale["click"] = ""
     summary = f"A map over {grid.x.label} and {grid.y.label}."
     return Panel(name=measure.panel, title=measure.title, summary=summary, **scale)
