@@ -31,6 +31,6 @@ def compass(dimensions: int) -> Floats:
 
 
 def frame(columns: Columns) -> "pd.DataFrame":
-    import pandas as pd  # Late, as the app's first picture does not need it.
+    import pandas as pd  # Late, as the app does without it.
 
     return pd.DataFrame(columns)

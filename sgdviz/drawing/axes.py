@@ -42,10 +42,10 @@ def axis(
     return style | more
 
 
-def zoomable(title: str, span: Sequence[float], **more: Any) -> Axis:
+def zoomable(title: str, span: Sequence[float]) -> Axis:
     """An axis that can be zoomed into, but not out beyond what was computed."""
     limits: Axis = {"minallowed": float(span[0]), "maxallowed": float(span[1])}
-    return axis(title, span, fixedrange=False, showgrid=False, **limits) | more
+    return axis(title, span, fixedrange=False, showgrid=False, **limits)
 
 
 def colour_bar(title: str = "", **ticks: Any) -> dict[str, Any]:
@@ -69,9 +69,16 @@ def layout(x: Axis, y: Axis, **more: Any) -> dict[str, Any]:
     }
 
 
-def line(x: ArrayLike, y: ArrayLike, colour: str = INK, width: float = 2, **more: Any) -> Trace:
+def line(
+    x: ArrayLike,
+    y: ArrayLike,
+    colour: str = INK,
+    width: float = 2,
+    dash: str = "solid",
+    **more: Any,
+) -> Trace:
     """A line for a backdrop."""
-    style = {"color": colour, "width": width, "dash": more.pop("dash", "solid")}
+    style = {"color": colour, "width": width, "dash": dash}
     trace = {"type": "scatter", "mode": "lines", "line": style, "hoverinfo": "skip"}
     return trace | {"x": np.asarray(x, float), "y": np.asarray(y, float)} | more
 
@@ -86,7 +93,9 @@ def share_axis(highest: float = 1.0, title: str = "share of runs", **more: Any) 
 def padded_span(values: ArrayLike, log: bool = False) -> tuple[float, float]:
     """Round limits that hold every finite value (on a log axis, every positive one)."""
     known = np.asarray(values, float)
-    known = known[(np.abs(known) < 1e100) & ((known > 1e-100) | (not log))]
+    known = known[np.abs(known) < 1e100]
+    if log:
+        known = known[known > 1e-100]
     if not known.size:
         return (0.1, 10) if log else (0, 1)
     low, high = float(known.min()), float(known.max())

@@ -101,9 +101,8 @@ def _place(
     traces = [*panel.data, *drawn]
     traces = [t | {"colorbar": t["colorbar"] | bar} if "colorbar" in t else t for t in traces]
     if "scene" in panel.layout:
-        scene = f"scene{sum(key.startswith('scene') for key in layout) + 1}".replace(
-            "scene1", "scene"
-        )
+        taken = sum(key.startswith("scene") for key in layout)
+        scene = f"scene{taken + 1}" if taken else "scene"
         layout[scene] = panel.layout["scene"] | {"domain": {k: list(v) for k, v in box.items()}}
         return [trace | {"scene": scene} for trace in traces]
     return [

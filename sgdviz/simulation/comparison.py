@@ -145,7 +145,7 @@ class Comparison:
     def _moved(self, variant: Experiment, fresh: Experiment) -> Experiment:
         """A variant on a new landscape. Its rate and noise keep their ratio to the first's."""
         moved, first = fresh, self.variants[0]
-        for key in filter(variant.pairs().__contains__, self.varied):
+        for key in (key for key in self.varied if key in variant.pairs()):
             text = variant.text(key)
             if key in _RELATIVE and getattr(first, key) and getattr(fresh, key):
                 text = f"{getattr(variant, key) * getattr(fresh, key) / getattr(first, key):.6g}"

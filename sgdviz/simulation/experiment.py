@@ -154,7 +154,7 @@ class Experiment(Rule):
     def _check_parameters(cls, given: dict[str, Any]) -> dict[str, float]:
         for name, value in given.items():
             try:
-                (_,) = _POINT.validate_python([value])
+                _POINT.validate_python([value])
             except ValidationError:
                 key, said = PARAMETER + name, f"must be a number within ±1e15, not {quoted(value)}."
                 raise InputError(key, f"{key} {said}", f"Parameter {name} {said}") from None

@@ -90,8 +90,7 @@ class Stopwatch:
 
 def median(values: Floats) -> Floats:
     """Along the last axis, where NaN is "never". It is NaN unless half of the runs have a value."""
-    middle = np.sort(values, axis=-1)[..., (values.shape[-1] - 1) // 2]
-    return np.asarray(middle)
+    return np.asarray(np.sort(values, axis=-1)[..., (values.shape[-1] - 1) // 2])
 
 
 @dataclass(frozen=True, eq=False)

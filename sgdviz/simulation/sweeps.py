@@ -228,7 +228,7 @@ def sweep(
     >>> sweep(well, a=[-0.3, 0.3]).success.tolist()
     [1.0, 0.0]
     """
-    import pandas as pd  # Late, as the app's first picture does not need it.
+    import pandas as pd  # Late, as the app does without it.
 
     from sgdviz.simulation.sweep_frame import Sweep
 

@@ -1,5 +1,6 @@
 """What the pages about an experiment on a landscape have in common."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -50,18 +51,14 @@ def cost_controls(visit: Visit[Any], without: Collection[str] = ()) -> list[Bloc
     assert isinstance(experiment, Experiment)
     found: list[Block] = []
     if visit.offers("cost") and "cost" not in without:
-        chosen, knob = (
-            experiment.cost if experiment.cost in CATALOGUE else _OWN,
-            experiment.knob("cost"),
-        )
-        found.append(
+        name = experiment.cost if experiment.cost in CATALOGUE else _OWN
+        knob = experiment.knob("cost")
+        found = [
             Menu(
-                key="landscape", label="Landscape", text=chosen, options=_LANDSCAPES, groups=_GROUPS
-            )
-        )
-        found.append(
-            Box(key="cost", label=knob.label, text=experiment.entry.formula, help=knob.help)
-        )
+                key="landscape", label="Landscape", text=name, options=_LANDSCAPES, groups=_GROUPS
+            ),
+            Box(key="cost", label=knob.label, text=experiment.entry.formula, help=knob.help),
+        ]
     keys = (*(PARAMETER + name for name in experiment.parameters), "batch")
     return found + visit.controls(*(key for key in keys if key not in without))
 
@@ -109,8 +106,8 @@ def clicked_point(edit: Edit) -> list[float]:
 def start_at(experiment: Experiment, point: list[float]) -> str:
     """A clicked point as a start, rounded to a thousandth of the view or finer."""
     ends = zip(point, experiment.view[::2], experiment.view[1::2], strict=False)
-    digits = ((at, 4 - int(f"{high - low:e}".partition("e")[2])) for at, low, high in ends)
-    return links.as_text(tuple(round(*each) for each in digits))
+    rounded = (round(at, 4 - math.floor(math.log10(high - low))) for at, low, high in ends)
+    return links.as_text(tuple(rounded))
 
 
 def cost_chosen(experiment: Experiment, edit: Edit) -> str:

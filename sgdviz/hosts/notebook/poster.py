@@ -81,12 +81,8 @@ def _scatter(axes: Axes, trace: Trace) -> None:
             style = {"c": _colour(colours[own]), "alpha": opacity, "zorder": 3}
             axes.scatter(x[own], y[own], areas[own], marker=shape, **style)
     if "text" in mode:
+        above: dict[str, Any] = {"xytext": (0, 4), "textcoords": "offset points", "ha": "center"}
         for text, *place in zip(trace.get("text", ()), x, y, strict=False):
-            above: dict[str, Any] = {
-                "xytext": (0, 4),
-                "textcoords": "offset points",
-                "ha": "center",
-            }
             axes.annotate(_words(text), tuple(place), **above, **_TEXT)
 
 

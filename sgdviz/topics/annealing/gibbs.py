@@ -120,10 +120,8 @@ def _why(history: History, equilibrium: Equilibrium, overlaps: Floats) -> str:
 def report(experiment: Experiment) -> Job[Report]:
     history = yield from portion(keeping_history(experiment), 0, 0.9)
     equilibrium, reason = yield from portion(panels.equilibrium_or_reason(history), 0.9, 1)
-    key, spread = (
-        ColourKey(history.result.landscape, history.result.counts),
-        panels.run_spread(history),
-    )
+    key = ColourKey(history.result.landscape, history.result.counts)
+    spread = panels.run_spread(history)
     sentence, facts = "", explain.facts(history.result)
     captions: list[str] = []
     if equilibrium:

@@ -64,6 +64,7 @@ def _landscape_panel(entrants: Sequence[_Entrant], number: int) -> Panel:
     terrain = terrain_of(key.landscape)
     clouds: list[Layer] = []
     runs: list[Layer] = []
+    heads: list[Layer] = []
     for entrant in entrants:
         history, trail, colours = entrant.history, entrant.trail, [entrant.colour]
         cloud = terrain.dots_at(history.particles[..., : PARTICLES // len(entrants)])
@@ -73,20 +74,11 @@ def _landscape_panel(entrants: Sequence[_Entrant], number: int) -> Panel:
         on_line = key.landscape.dimensions == 1
         runs.append(Paths(**place, width=1 if on_line else 2.2, opacity=0.35 if on_line else 1))
         runs += overlays.start_mark(terrain, history.experiment)
+        heads.append(Dots(**place, size=5, outline=True))
     # Colour tells the variants apart here, so the minima go by their letters alone.
     minima = [
         dataclasses.replace(marks, colours=[INK], group=None, opacity=0.8)
         for marks in overlays.minima_marks(terrain, key)
-    ]
-    heads = [
-        Dots(
-            **terrain.at(e.trail.positions),
-            at=e.trail.steps,
-            colours=[e.colour],
-            size=5,
-            outline=True,
-        )
-        for e in entrants
     ]
     legend = [entrant.legend for entrant in entrants]
     name = terrain.name + str(number or "")
@@ -160,13 +152,13 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
     run = min(options.run, *(variant.runs - 1 for variant in comparison.variants))
     entrants = []
     for index, variant in enumerate(comparison.variants):
-        history = yield from portion(keeping_history(variant), index / count, (index + 1) / count)
+        done = (index + 1) / count
+        history = yield from portion(keeping_history(variant), index / count, done)
         if run in history.trails.runs:
             trail = dataclasses.replace(
                 history.trails, positions=history.trails.positions[..., [run]]
             )
         else:
-            done = (index + 1) / count
             trail = yield from portion(trailing(variant, (run,)), done, done)
         entrants.append(_Entrant(labels[index], COLOURS[index], history, trail))
     histories = [entrant.history for entrant in entrants]

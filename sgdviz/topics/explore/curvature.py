@@ -28,7 +28,8 @@ def _verdict(curvatures: Floats) -> str:
         return "the cost has no curvature here"
     least, most = curvatures[0], curvatures[-1]
     if len(curvatures) == 1:
-        return f"curvature {number(least)}" + (", so Newton's step leads uphill" * bool(least < 0))
+        warning = ", so Newton's step leads uphill" if least < 0 else ""
+        return f"curvature {number(least)}{warning}"
     both = f"curvatures {number(least)} and {number(most)}"
     if not curvatures.all():
         return f"{both}: flat along one axis, so there is no Newton step"
@@ -126,10 +127,8 @@ def sharpness(landscape: Landscape, positions: Floats) -> Floats:
 
 
 def sharpness_panel(experiment: Experiment, trails: Trails) -> Panel:
-    along, sharp = (
-        axes.StepAxis(experiment.steps),
-        sharpness(experiment.landscape, trails.positions),
-    )
+    along = axes.StepAxis(experiment.steps)
+    sharp = sharpness(experiment.landscape, trails.positions)
     x, opacity = along.place(trails.steps), 0.5 if experiment.is_random else 1.0
     layers: list[Layer] = [Paths(x=x, y=sharp, at=trails.steps, width=1.5, opacity=opacity)]
     shown, legend = sharp[np.abs(sharp) <= 1e3 * np.abs(sharp[0]).max(initial=0) + 1e3], []

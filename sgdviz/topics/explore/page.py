@@ -116,9 +116,8 @@ class ExplorePage(LandscapePage[Show]):
             switches = parts.options(visit, _layer_switches(visit))
             tools = [*switches, Group("tools", [*_run_tools(visit, seen), *menus[1:]])]
             shown = parts.picture(visit, seen.scene)
-            if (
-                not visit.around.request.has_link
-            ):  # The first sight of the app is of runs that move.
+            # The first sight of the app is of runs that move.
+            if not visit.around.request.has_link:
                 shown = replace(shown, autoplay=True)
             yield [
                 parts.screen(_heading(visit), seen, shown, tools),

@@ -103,11 +103,9 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
     history = yield from keeping_history(experiment)
     result = history.result
     ghost = yield from _pinned_shares(experiment, _pinned(show))
-    no_pin = (
-        "The pinned runs are not drawn, as they ran on another cost."
-        if show.pin and ghost is None
-        else ""
-    )
+    no_pin = ""
+    if show.pin and ghost is None:
+        no_pin = "The pinned runs are not drawn, as they ran on another cost."
     key = ColourKey(result.landscape, result.counts)
     prediction, no_prediction = None, ""
     try:
@@ -123,7 +121,8 @@ def exploring(experiment: Experiment, show: Show) -> Job[Exploration]:
         trails = Trails(runs, trails.steps, trails.positions[..., :0])
         if runs.size:
             trails = yield from trailing(experiment, tuple(runs.tolist()))
-    runners, iterates = (yield from _timing(result, show.tolerance)), None
+    runners = yield from _timing(result, show.tolerance)
+    iterates = None
     if experiment.average and not followed:
         iterates = yield from trailing(experiment.replace(average=False), (0,))
     found = Computed(

@@ -1,7 +1,6 @@
 """The main picture of one experiment: runs on the landscape, the histogram and the timelines."""
 
-import dataclasses
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -130,7 +129,7 @@ def explore_scene(found: Computed, show: Show) -> Scene:
     extra: list[LegendEntry] = []
     if followed:
         arrows, extra = step_arrows(terrain, followed)
-        moving = [dataclasses.replace(moving[0], opacity=0.4), *arrows]
+        moving = [replace(moving[0], opacity=0.4), *arrows]
     else:
         if faint < 0.5 and not on_line and trails.runs.size:  # One path stands out of a tangle.
             first = style | {"group": style["group"][:1]}
@@ -178,15 +177,9 @@ def explore_scene(found: Computed, show: Show) -> Scene:
         )
     # One full bar says nothing, and the sharpness takes the place of the positions.
     is_one_bar = result.is_about_speed and not (on_line or show.pin or show.predict)
-    beside = [] if is_one_bar or (on_line and show.curvature) else [right]
+    beside = [] if is_one_bar or (on_line and show.curvature) else [replace(right, weight=1.35)]
     scene = Scene(
-        columns=[
-            [left],
-            [
-                *(dataclasses.replace(each, weight=1.35) for each in beside),
-                *_timelines(found, show),
-            ],
-        ],
+        columns=[[left], [*beside, *_timelines(found, show)]],
         captions=captions,
         widths=(1.7, 1) if on_line else (1.3, 1),
         clock=history.steps,
@@ -194,7 +187,7 @@ def explore_scene(found: Computed, show: Show) -> Scene:
     )
     if not followed:
         return scene
-    return dataclasses.replace(
+    return replace(
         scene,
         clock=followed.steps,
         seconds=len(followed.steps) / 8,

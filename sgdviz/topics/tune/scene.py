@@ -46,10 +46,8 @@ def tune_scene(
     span = maps.log_span(np.concatenate([steps, fresh_steps, own_steps]))
     ticks = maps.round_ticks(*span)
     labels = [number(tick) for tick in ticks]
-    crosses, star = (
-        maps.cell_marks(grid, restless, "x", 2, GREY),
-        maps.cell_marks(grid, best, "star", 4.5),
-    )
+    crosses = maps.cell_marks(grid, restless, "x", 2, GREY)
+    star = maps.cell_marks(grid, best, "star", 4.5)
     column, row = maps.own_place(grid, experiment)
     yours = maps.marks(column, row, "diamond", 5)
     over = f"over {grid.x.label} and {grid.y.label}"

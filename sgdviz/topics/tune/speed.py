@@ -63,7 +63,7 @@ def speed_scene(
             title=title,
             summary=f"A map over {grid.x.label} and {grid.y.label}; paler is better.",
             layers=[maps.cell_marks(grid, crossed, "x", 2, GREY), *marks],
-            legend=legend + [LegendEntry(missing, GREY, "✕")] * bool(crossed.size),
+            legend=[*legend, LegendEntry(missing, GREY, "✕")] if crossed.size else legend,
             **maps.log_heat(grid, notes, values, colour, maps.log_span(values)),
         )
 
