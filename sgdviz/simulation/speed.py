@@ -36,7 +36,8 @@ class SpeedOptions(Settings):
             "Count",
             "steps",
             {"steps": "Steps", "evaluations": "Evaluations"},
-            "An evaluation is one cost or gradient of one example. A Hessian is one a dimension.",
+            "An evaluation is the cost or the gradient of one example. A Hessian counts as one "
+            "for each variable.",
         )
     )
 

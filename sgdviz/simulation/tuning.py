@@ -15,7 +15,7 @@ from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.errors import InputError, quoted
 from sgdviz.common.jobs import Job, portion, remembered
 from sgdviz.settings.base import Commas, setting
-from sgdviz.settings.knobs import Choice, Number, Text, symbol_of
+from sgdviz.settings.knobs import Choice, Number, Text
 from sgdviz.simulation.barriers import ample_noise
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.speed import SpeedOptions
@@ -113,13 +113,13 @@ def _surrounding(experiment: Experiment, key: str) -> tuple[float, ...]:
 
 def _side(experiment: Experiment, name: str, key: str, ends: _Range, size: int) -> Side:
     if key not in (known := mappable(experiment)):
-        message = f"This experiment has no setting {quoted(key)} to map; for page.{name} choose "
-        raise InputError(name, message + f"one of {', '.join(known)}.")
+        message = f"This experiment has no setting {quoted(key)} to map; choose one of "
+        raise InputError(name, f"{message}{', '.join(known)}.")
     low, high = ends if isinstance(ends, tuple) else _surrounding(experiment, key)
     knob = experiment.knob(key)
     if isinstance(knob, Number) and not knob.low <= low <= high <= knob.high:
-        within = f"must lie within what {symbol_of(knob.label)} can be: {knob.expects}"
-        raise Tuning.refusal(f"{name}_range", within)
+        message = f"Each end of the range for “{knob.label}” must be {knob.expects}."
+        raise InputError(f"{name}_range", message)
     is_log = low > 0 and high >= 9.999 * low
     values = np.geomspace(low, high, size) if is_log else np.linspace(low, high, size)
     # Each value keeps the digits that tell it from its neighbours, so that links read well.

@@ -147,7 +147,7 @@ def equilibrating(experiment: Experiment, steps: Ints) -> Job[Equilibrium]:
         raise InputError(
             "sampling",
             "No equilibrium is known for noise that varies over a plane; "
-            "take the gradient from all examples.",
+            "take the gradient from the full batch.",
         )
     cells = _Cells(landscape)
     sampled = sampling_variance(experiment, cells.points if is_uneven else landscape.minima[:, :1])
@@ -164,8 +164,8 @@ def equilibrating(experiment: Experiment, steps: Ints) -> Job[Equilibrium]:
         spread.append(cells.spread(masses))
         yield index / len(kinds)
     if min(means) >= hottest:
-        message = "No Gibbs density is drawn, as the cost rises too slowly to hold it; lower β."
-        raise InputError("beta", message)
+        message = "No Gibbs density is drawn, as the cost rises too slowly to hold it"
+        raise InputError("beta", f"{message}; lower the noise size β.")
     heat, by_outcome, by_place = (np.array(rows)[kind_of] for rows in (means, shares, spread))
     return Equilibrium(heat, by_outcome, by_place, is_uneven, cells.is_lower_beyond)
 

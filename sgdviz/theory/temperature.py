@@ -40,7 +40,7 @@ def temperatures(experiment: Experiment, steps: Ints, sampled: Floats | float = 
         )
         raise InputError("optimizer", message)
     if not (experiment.beta or experiment.is_sampled):
-        raise InputError("beta", "Without noise there is no temperature; raise β.")
+        raise InputError("beta", "Without noise there is no temperature; raise the noise size β.")
     if not experiment.rates().any():
         raise InputError("rate", "At a rate of 0 there is no temperature; raise the rate.")
     t = last_applied(steps)

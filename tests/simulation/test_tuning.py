@@ -208,7 +208,7 @@ def test_choosing_the_other_axis_swaps_the_two():
         ("page.x=momentum", "no setting .*momentum"),
         ("page.x_range=2,1", "low end first"),
         ("page.x_range=1", "page.x_range must be two numbers"),
-        ("page.y_range=-1,1", "page.y_range must lie within"),
+        ("page.y_range=-1,1", "range for “Noise size β” must be a number from 0"),
         ("page.size=31", "page.size must be a whole number from 2 to 30"),
     ],
 )

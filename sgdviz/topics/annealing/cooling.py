@@ -59,7 +59,8 @@ def _promise(experiment: Experiment) -> str:
 
 def report(experiment: Experiment) -> Job[Report]:
     if not (experiment.beta and experiment.alpha):
-        raise InputError("beta", "There is no fading noise to compare; set β and α above 0.")
+        mend = "set the noise size β and the noise decay α above 0"
+        raise InputError("beta", f"There is no fading noise to compare; {mend}.")
     histories: list[History] = []
     layers: list[Layer] = []
     for index, (name, colour) in enumerate(zip(COOLINGS, _COLOURS, strict=True)):

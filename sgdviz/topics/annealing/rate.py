@@ -66,7 +66,8 @@ def _verdict(history: History, measured: Floats, close: Ints) -> tuple[str, str]
     high, low = experiment.rates(last_applied(history.steps[ends]))
     sentence = f"From step {first:,} to {last:,} the measured temperature went from {hot} to {cold}"
     if experiment.beta and experiment.alpha:
-        return f"{sentence}.", "Here the noise fades too. Set α to 0 to see the rate work alone."
+        advice = "Set the noise decay α to 0 to see the learning rate work alone."
+        return f"{sentence}.", f"Here the noise fades too. {advice}"
     if high == low:
         return (
             f"The runs show a temperature of {cold}, where the rule sets it.",

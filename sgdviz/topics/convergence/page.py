@@ -17,9 +17,10 @@ _Setup = Setup[Experiment, Convergence]
 _NOTES = (
     "H is the noisy gradient that a step uses, σ the size of its noise, and λ the curvature at the "
     "minimum w*. Theorem 1 promises that w reaches w*. Theorem 2 promises only that the "
-    "gradient vanishes, which it does on a saddle too. Conditions on the rate are decided exactly. "
-    "Conditions on the cost are tried at many points, so “seems” is evidence, not proof. Runs may "
-    "converge though a hypothesis fails. Theory's curve is drawn for plain SGD on a quadratic cost."
+    "gradient vanishes, which it does on a saddle too. “Yes” is exact. Conditions on the cost, or "
+    "on a schedule that you typed, are tried at many points, so “seems” is evidence, not proof. "
+    "Runs may converge though a hypothesis fails. Theory's curve is drawn for plain SGD on a "
+    "quadratic cost."
 )
 
 

@@ -45,7 +45,7 @@ def _pinned(show: Show) -> Experiment | None:
     try:
         return Experiment.from_link(show.pin) if show.pin else None
     except InputError as error:
-        raise InputError("pin", f"show.pin holds a damaged link: {error}") from None
+        raise InputError("pin", f"The link of the pinned runs is damaged. {error}") from None
 
 
 def work_of(experiment: Experiment, show: Show) -> float:

@@ -22,7 +22,8 @@ def pace(score: np.void, options: Tuning) -> str:
     needed, unit = score[f"{options.against}_to"], options.against.removesuffix("s")
     if math.isfinite(needed):
         work = count_of(round(needed), unit)
-        return f"the median run stays within {number(options.tolerance)} after {work}"
+        near = f"within {number(options.tolerance)} of the least cost"
+        return f"the median run stays {near} after {work}"
     if math.isinf(score["excess"]):
         return "runs diverge or fall out of the view"
     return f"runs end {number(score['excess'])} above the least cost on average"
