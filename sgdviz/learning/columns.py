@@ -81,7 +81,8 @@ def _holds_classes(column: Column, training: Training) -> bool:
 
 def class_names(column: Column) -> list[str]:
     """Of too many classes, only enough to show it."""
-    return [name.removesuffix(".0") for name in column.written(column.distinct[: MOST_CLASSES + 1])]
+    names = column.written(column.distinct[: MOST_CLASSES + 1])
+    return [name.removesuffix(".0") if numerals.is_number(name) else name for name in names]
 
 
 def _plain_spelling(name: str) -> str:

@@ -54,20 +54,24 @@ def have_one_unit(cells: Iterable[str]) -> bool:
     return all(matches) and len(units) == 1 and any(units.pop())
 
 
+def _shapes(batch: list[str]) -> list[str]:
+    """Those of the cells that are not missing, each once."""
+    shapes = set("\0".join(batch).translate(_TO_SHAPE).split("\0"))
+    return [shape for shape in shapes if shape.lower() not in NO_NUMBER]
+
+
 def possible_marks(cells: Iterable[str]) -> list[str]:
     """The decimal marks with which every one of the cells is a number or missing."""
     marks = list(_PATTERNS)
-    for batch in in_batches(cells):
-        shapes = set("\0".join(batch).translate(_TO_SHAPE).split("\0"))
-        filled = [shape for shape in shapes if shape.lower() not in NO_NUMBER]
-        marks = [mark for mark in marks if all(map(_PATTERNS[mark].fullmatch, filled))]
+    for shapes in map(_shapes, in_batches(cells)):
+        marks = [mark for mark in marks if all(map(_PATTERNS[mark].fullmatch, shapes))]
         if not marks:
             break
     return marks
 
 
 def marks_in(cells: Iterable[str]) -> set[str]:
-    texts = map("".join, in_batches(cells))
+    texts = ("".join(_shapes(batch)) for batch in in_batches(cells))
     return {mark for text in texts for mark in _PATTERNS if mark in text}
 
 
@@ -100,7 +104,7 @@ def why_not_numbers(
     # The first cell that reads in one way only, for each way; or else the first with a mark.
     firsts: dict[str, str] = {}
     for row, cell in zip(rows, cells(), strict=True):
-        if set(cell) & {".", ","}:
+        if set(cell) & {".", ","} and cell.lower() not in NO_NUMBER:
             firsts.setdefault("".join(possible_marks([cell])), f"{quoted(cell)} in row {row}")
     if "." in firsts and "," in firsts:
         both = f"{firsts['.']} and {firsts[',']}"

@@ -162,3 +162,16 @@ def test_the_command_says_what_is_wrong(tmp_path, capsys):
 def test_a_windows_code_page_is_decoded(names, encoding):
     content = f"{names}\n1,5;2,5;a\n2,5;3,5;b\n".encode(encoding)
     assert list(read_table(content).columns) == names.split(";")
+
+
+@pytest.mark.parametrize("missing", [".", "..", "n.a."])
+def test_the_point_of_a_missing_value_is_no_decimal_mark(missing):
+    text = f"mass;kind\n1;a\n{missing};a\n3;b\n4;b\n"
+    assert examples_in(text, standardise=False).inputs.tolist() == [[1, 3, 4]]
+    with pytest.raises(InputError, match=r"'4\.000' in row 5"):
+        examples_in(text.replace("4", "4.000"))
+
+
+def test_a_class_that_is_a_word_keeps_its_ending():
+    assert examples_in("mass,kind\n1,v1.0\n2,v1\n3,v1.0\n4,v1\n").classes == ("v1", "v1.0")
+    assert examples_in("mass,kind\n1,1.0\n2,2\n3,1.0\n4,2\n").classes == ("1", "2")
