@@ -132,3 +132,9 @@ def test_the_sentence_and_the_weights_are_true_in_every_state(settings, truth):
     assert "of the runs" not in said(trained) or trained.training.runs > 1
     cells = np.ravel(words.weights_table(trained, 0).rows).tolist()
     assert not {"–", "undefined", "nan"} & {*cells, *said(trained).split()}
+
+
+def test_macqueens_rate_on_the_full_batch_is_told_a_mend_that_works():
+    settings = {"model": "kmeans", "sampling": "total", "runs": 5}
+    assert "choose the scalar gain" in said(trained_on(IRIS, gain="macqueen", **settings))
+    assert "a local optimum" in said(trained_on(IRIS, gain="scalar", **settings))

@@ -70,8 +70,10 @@ def _on_the_optimum(trained: Trained) -> str:
             )
         case Ending.SHORT:
             mend = "try more steps"
-            if training.sampling != "total" or training.gain == "macqueen":
-                mend = "that takes the gradient from the full batch"
+            if training.sampling != "total":
+                mend = "for that, take the gradient from the full batch"
+            elif training.gain == "macqueen":
+                mend = "for that, choose the scalar gain"
             if training.beta:
                 mend = "try it without noise"
             return f"It has not reached the optimum to the digits shown; {mend}."
