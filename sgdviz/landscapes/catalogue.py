@@ -23,6 +23,8 @@ def _square(half: float) -> tuple[float, ...]:
     return (-half, half, -half, half)
 
 
+_TILT = {"a": Number("Tilt a", 0.3, -1e6, 1e6, slider=(-1.5, 1.5))}
+
 CATALOGUE = {
     "hassoun": Entry(
         "Many wells",
@@ -41,7 +43,7 @@ CATALOGUE = {
         "(x^2 - 1)^2 + a*x",
         "Every run starts in the shallow well. Noise lets over half cross to the deep one.",
         dict(view=(-2, 2), start=1, rate=0.01, beta=18, alpha=0.003, steps=2500),
-        {"a": Number("Tilt a", 0.3, -1e6, 1e6, slider=(-1.5, 1.5))},
+        _TILT,
     ),
     "narrow-wide": Entry(
         "Narrow well, wide well",
@@ -126,7 +128,7 @@ CATALOGUE = {
         "(x^2 - 1)^2 + a*x + 2*y^2",
         "Runs cross from the shallow well to the deep one over the pass between them.",
         dict(view=(-2, 2, -1.5, 1.5), start=(1, 0.8), rate=0.01, beta=20, alpha=0.003, steps=2500),
-        {"a": Number("Tilt a", 0.3, -1e6, 1e6, slider=(-1.5, 1.5))},
+        _TILT,
     ),
     "rosenbrock": Entry(
         "Rosenbrock",

@@ -184,7 +184,8 @@ class Plane(Landscape):
         """Zeros of the gradient, by Newton's method from each cell in which it changes sign."""
         nodes = self.view.grid(len(self.heights))
         slopes = yield from self._gradients(nodes)
-        corners = np.stack([slopes[:, i:, j:][:, :256, :256] for i in (0, 1) for j in (0, 1)])
+        sides = (slice(None, -1), slice(1, None))
+        corners = np.stack([slopes[:, rows, columns] for rows in sides for columns in sides])
         crossed = ((corners.min(axis=0) <= 0) & (corners.max(axis=0) >= 0)).all(axis=0)
         crossed &= corners.any(axis=(0, 1))
         points = (nodes[:, :-1, :-1] + nodes[:, 1:, 1:])[:, crossed] / 2

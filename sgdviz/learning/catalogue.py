@@ -44,6 +44,12 @@ _DECAYING = {"schedule": "power", "steps": 1000, "runs": 200}
 _THOROUGH = {"sampling": "epochs", "batch": 32, "steps": 2000, "runs": 20}
 _FULL_BATCH = {"sampling": "total", "rows": 50, "steps": 1000, "runs": 24, "alpha": 0.003}
 _ON_TABLES = _THOROUGH | {"optimizer": "adam", "rate": 0.03, "schedule": "cosine", "runs": 8}
+_NETWORKS_ON: dict[str, Mapping[str, Any]] = {
+    "line": {"rate": 0.1},
+    "plane": {"rate": 0.1},
+    "penguins": _ON_TABLES,
+    "file": _ON_TABLES | {"k": 8, "spread": 0.5},
+}
 _TOTAL = {"sampling": "total", "schedule": "constant", "gain": "matrix", "runs": 1}
 # Logistic regression's curvature is at most half of E xxᵀ, and that of k-means at most 1.
 _LIKELIHOOD = _TOTAL | {"optimizer": "nesterov", "rate": 2.5}
@@ -141,10 +147,7 @@ MODELS = {
             "xor": {"k": 2, "rate": 2, "steps": 3000, "runs": 200, "alpha": 0.001},
             "parity": {"k": 3, "steps": 2000, "runs": 150},
             "wave": {"rate": 0.2, "steps": 2000},
-            "line": {"rate": 0.1},
-            "plane": {"rate": 0.1},
-            "penguins": _ON_TABLES,
-            "file": _ON_TABLES | {"k": 8, "spread": 0.5},
+            **_NETWORKS_ON,
         },
         **_NETWORK,
     ),
@@ -157,14 +160,7 @@ MODELS = {
             r"o = f\big(\sum_j v_j\,e^{-\|x - c_j\|^2 / 2\sigma_j^2}\big)",
         ),
         defaults=_FULL_BATCH | {"data": "circles", "k": 4, "rate": 0.5, "spread": 1},
-        on={
-            "xor": {"k": 2, "runs": 200},
-            "parity": {"runs": 100},
-            "line": {"rate": 0.1},
-            "plane": {"rate": 0.1},
-            "penguins": _ON_TABLES,
-            "file": _ON_TABLES | {"k": 8, "spread": 0.5},
-        },
+        on={"xor": {"k": 2, "runs": 200}, "parity": {"runs": 100}, **_NETWORKS_ON},
         **_NETWORK,
     ),
 }

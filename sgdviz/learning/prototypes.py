@@ -45,7 +45,8 @@ def pulled(points: Floats, x: Floats, pulls: Floats) -> Floats:
 def picked(inputs: Floats, uniforms: Floats, apart: bool = False) -> Floats:
     """Different examples for each run, as (point, feature, run). `apart` is k-means++."""
     if inputs.shape[1] > CANDIDATES:
-        inputs = inputs[:, np.random.default_rng(0).choice(inputs.shape[1], CANDIDATES, False)]
+        some = np.random.default_rng(0).choice(inputs.shape[1], CANDIDATES, replace=False)
+        inputs = inputs[:, some]
     gaps = np.ones((inputs.shape[1], uniforms.shape[1]))
     points = []
     for count, uniform in enumerate(uniforms):

@@ -156,13 +156,11 @@ class Training(Rule):
             filled |= kind.settling[0]
         if "batch" in given and filled.get("sampling") == "total":
             filled["sampling"] = "replacement"
-        method = _entry(OPTIMIZERS, given.get("optimizer"))
-        is_own = callable(rule := given.get("optimizer")) or isinstance(rule, Own)
-        if (
-            is_own
-            or (method and method.needs)
-            or ("rate" in given and filled.get("gain") == "macqueen")
-        ):
+        optimizer = given.get("optimizer")
+        method = _entry(OPTIMIZERS, optimizer)
+        is_own = callable(optimizer) or isinstance(optimizer, Own)
+        has_own_rate = "rate" in given and filled.get("gain") == "macqueen"
+        if is_own or (method and method.needs) or has_own_rate:
             filled["gain"] = "scalar"
         filled |= given
         for key in ("beta", "alpha"):
@@ -263,11 +261,8 @@ class Training(Rule):
         if "model" in texts:
             data, kind = DATA_SETS[self.data], _entry(MODELS, texts["model"])
             # Clusters of a line would be no lesson.
-            if (
-                kind
-                and _can_learn(kind, data)
-                and (kind.learns or data.classes or not data.generator)
-            ):
+            is_curve = data.generator and not data.classes
+            if kind and (not is_curve or "numbers" in kind.learns):
                 own = {name: getattr(self, name) for name in data.fields if self.applies(name)}
                 kept |= own | {"data": self.data}
         elif self.model in NETWORKS:

@@ -22,7 +22,7 @@ _PIECE = 100_000
 
 def _farthest(moves: Floats) -> float:
     """Of (point, feature, run). A run that has diverged does not count."""
-    return float(np.fmax.reduce(np.linalg.norm(moves, axis=1), None, initial=0))
+    return float(np.fmax.reduce(np.linalg.norm(moves, axis=1), axis=None, initial=0))
 
 
 class Territories(LearningProblem):

@@ -64,15 +64,11 @@ class Trained(ShowsItself):
             why_lost=_why_lost(training),
         )
 
-    def ranking(self) -> Ints:
-        """Runs from best to worst."""
-        if self.training.kind.ranked_by_errors and self.error_rates is not None:
-            return np.lexsort((self.costs, self.error_rates))
-        return np.argsort(self.costs, kind="stable")
-
     @property
     def best(self) -> int:
-        return int(self.ranking()[0])
+        if self.training.kind.ranked_by_errors and self.error_rates is not None:
+            return int(np.lexsort((self.costs, self.error_rates))[0])
+        return int(np.argsort(self.costs, kind="stable")[0])  # Unlike argmin, it puts NaN last.
 
     @property
     def cost(self) -> float:

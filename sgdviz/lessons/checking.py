@@ -1,8 +1,7 @@
 """Runs a lesson as a student would, and finds the slips that would otherwise pass in silence."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping
 from urllib.parse import urlsplit
 
 from sgdviz.common.errors import InputError, quoted
@@ -73,7 +72,7 @@ def _of_the_demonstration(file: LessonFile) -> _Slips:
     setup = file.demonstration()
     Host().check_work(setup.work)
     file.explanation(setup.facts(finish(reporting(setup))))  # It raises what is wrong with it.
-    yield from ()
+    yield from ()  # As a generator, like the others, it runs only when it is read.
 
 
 def _of_the_challenge(file: LessonFile) -> _Slips:
@@ -88,17 +87,17 @@ def _of_the_challenge(file: LessonFile) -> _Slips:
 
 def faults_of(file: LessonFile, pages: Collection[str]) -> list[str]:
     """A sentence for each, with the file and the field."""
-    checks: list[Callable[[Any], _Slips]] = [
-        lambda file: _of_the_link(file, pages),
-        _of_the_words,
-        _of_the_controls,
-        _of_the_demonstration,
-        _of_the_challenge,
+    checks = [
+        _of_the_link(file, pages),
+        _of_the_words(file),
+        _of_the_controls(file),
+        _of_the_demonstration(file),
+        _of_the_challenge(file),
     ]
     found = []
     for check in checks:
         try:
-            for field, reason in check(file):
+            for field, reason in check:
                 found.append(str(fault(file.file, field, reason)))
         except InputError as error:
             is_named = str(error).startswith(file.file)

@@ -82,9 +82,10 @@ class LessonFile:
         with self._blaming("prediction.answer"):
             if lesson.prediction.answer > (count := len(lesson.prediction.choices)):
                 raise ValueError(f"must be the number of a choice, from 1 to {count}")
-        for field, text in lesson.texts() if self.has_latex else ():
-            with self._blaming(field):
-                prose.check_formulas(text)
+        if self.has_latex:
+            for field, text in lesson.texts():
+                with self._blaming(field):
+                    prose.check_formulas(text)
 
     @property
     def has_latex(self) -> bool:

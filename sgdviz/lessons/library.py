@@ -1,6 +1,7 @@
 """Finds and reads lesson files: the shipped course, then a lecturer's own."""
 
 import functools
+import math
 import re
 import tomllib
 from pathlib import Path
@@ -19,7 +20,7 @@ COURSE_FILE = "course.txt"
 MOST_BYTES = 100_000
 #: Those that a lesson can run.
 _Pages = tuple[ReportPage[Any, Any], ...]
-_ORDER = re.compile(r"(\d+)[-_ ]+(?=.)|")
+_ORDER = re.compile(r"(\d+)[-_ ]+(.+)")
 _REASONS = {
     "missing": "is missing; add it",
     "extra_forbidden": "is not a field here; check its spelling and which [table] it is under",
@@ -63,9 +64,8 @@ def lesson_paths(folder: Path) -> list[tuple[str, Path]]:
     """Each lesson's name and file, in the order of their leading numbers."""
     found = []
     for path in folder.glob("[!.~]*.[tT][oO][mM][lL]"):
-        order = _ORDER.match(path.stem)
-        assert order
-        found.append((int(order[1] or 10**9), path.stem[order.end() :], path))
+        order = _ORDER.fullmatch(path.stem)
+        found.append((int(order[1]), order[2], path) if order else (math.inf, path.stem, path))
     return [(name, path) for _, name, path in sorted(found)]
 
 

@@ -63,11 +63,10 @@ class _Turns:
         try:
             while not future.done():
                 # Only the first import of SciPy outlasts this wait.
-                if self._paused.acquire(timeout=3 * _TURN_SECONDS) and not future.done():
-                    yield self.progress
+                is_waiting = self._paused.acquire(timeout=3 * _TURN_SECONDS) and not future.done()
+                yield self.progress
+                if is_waiting:
                     self._go.release()
-                else:
-                    yield self.progress
         finally:
             self._abandoned = True
             self._go.release()

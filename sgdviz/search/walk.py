@@ -121,7 +121,7 @@ class Walk:
     @property
     def is_blank(self) -> bool:
         """Whether every cost so far was the same, or undefined."""
-        return not self.highest - self.lowest > max(self.rounding(self.lowest), 0)
+        return not self.highest - self.lowest > self.rounding(self.lowest)
 
     def move(self, to: Sample, phase: Phase) -> None:
         if self._keeps_trail:

@@ -14,6 +14,7 @@ from sgdviz.tables.separators import SPACES, WIDE_GAPS, count_numbers
 
 #: What a column is called, before its number: under a gap in the header, and with no header.
 UNNAMED, NUMBERED = "unnamed ", "column "
+TOO_FEW_ROWS = "The table needs a row of column names and rows of data under it."
 _YEARS = range(1800, 2200)
 #: A few of the rows.
 Sample = list[list[str]]
@@ -157,7 +158,7 @@ def _checked(names: list[str]) -> list[str]:
 def find_header(rows: Rows, separator: str) -> Header:
     sample = list(itertools.islice(filter(any, rows), 200))
     if len(sample) < 2:
-        raise InputError("file", "The table needs a row of column names and rows of data under it.")
+        raise InputError("file", TOO_FEW_ROWS)
     lower = sample[len(sample) // 3 or 1 :]
     lower = [row for row in lower if count_numbers(row)] or lower
     columns = enumerate(itertools.zip_longest(*lower, fillvalue=""))

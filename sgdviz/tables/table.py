@@ -16,7 +16,7 @@ from sgdviz.tables import numerals, summaries
 from sgdviz.tables.body import Body
 from sgdviz.tables.cells import text_rows
 from sgdviz.tables.columns import TRUTH_WORDS, Column, Table
-from sgdviz.tables.header import UNNAMED, Header, filled, find_header, is_numbered
+from sgdviz.tables.header import TOO_FEW_ROWS, UNNAMED, Header, filled, find_header, is_numbered
 from sgdviz.tables.limits import MAX_BYTES, check_size, over_the_limit
 from sgdviz.tables.packed import Rows, Texts, in_batches
 from sgdviz.tables.separators import SPACES, WIDE_GAPS
@@ -147,7 +147,7 @@ def _table(rows: Rows, separator: str) -> Table:
     summary_rows = summaries.take_other_totals(body)
     summary_rows |= summaries.take_closing_rows(body, header, is_spaced)
     if not body:
-        raise InputError("file", "The table needs a row of column names and rows of data under it.")
+        raise InputError("file", TOO_FEW_ROWS)
 
     def bare_table() -> Table:
         return Table(_typed(_by_column(body, header, is_spaced), body.numbers, separator))

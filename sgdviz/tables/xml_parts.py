@@ -44,7 +44,8 @@ class _Builder(TreeBuilder):
 def _taken(parent: Element, depth: int, is_open: bool) -> Iterator[Element]:
     """Removes what is complete. While an element is open, its last child may be too."""
     if not depth:
-        yield from () if is_open else (parent,)
+        if not is_open:
+            yield parent
         return
     children = list(parent)
     del parent[: -1 if is_open else None]

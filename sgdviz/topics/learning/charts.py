@@ -65,13 +65,13 @@ def curves(
 
 def final_costs(trained: Trained, run: int) -> Panel:
     """A bar's id is the first of its runs."""
-    known = trained.costs[np.isfinite(trained.costs)]
+    held = np.flatnonzero(np.isfinite(trained.costs))
+    known = trained.costs[held]
     low = known.min() if known.size else 0
     # Costs that differ by a hair are one minimum, and must look like one.
     width = (max(known.max(initial=0) - low, 0.5 * low) or 1) / (_BINS - 1)
     places = np.rint((trained.costs - low) / width)
-    bins, first, counts = np.unique(places[np.isfinite(places)], True, return_counts=True)
-    first = np.flatnonzero(np.isfinite(places))[first]
+    bins, first, counts = np.unique(places[held], return_index=True, return_counts=True)
     shares = counts / len(places)
     bars = Bars(
         x=low + width * bins,
@@ -80,7 +80,7 @@ def final_costs(trained: Trained, run: int) -> Panel:
         labelled=bool((np.diff(bins[shares >= 0.05]) > 1).all()),
         colours=[GREY, COLOURS[0]],
         group=(bins == places[run]).astype(np.uint8),
-        ids=[str(n) for n in first],
+        ids=[str(n) for n in held[first]],
     )
     across = axes.axis(
         "final cost", (low - 1.5 * width, low + (_BINS + 0.5) * width), showgrid=False, nticks=5

@@ -21,7 +21,9 @@ from sgdviz.learning.prototypes import LVQ2, KMeans, Prototypes
 from sgdviz.learning.replay import Watched
 from sgdviz.topics.learning.classes import class_legend
 
-_DOTS, _RINGS, _GRID = 600, 16, 49
+#: The most examples that a picture shows.
+DOTS = 600
+_RINGS, _GRID = 16, 49
 _WRONG = LegendEntry("wrong", INK, "✕")
 
 
@@ -57,7 +59,7 @@ class DataSpace:
 
     def __init__(self, watched: Watched, current: Floats | None) -> None:
         trained = watched.trained
-        self.model, self.examples = trained.model, trained.examples.sample(_DOTS)
+        self.model, self.examples = trained.model, trained.examples.sample(DOTS)
         self.at, self.path, self.current = trained.steps, watched.path.T, current
         count = len(self.model.titles if isinstance(self.model, KMeans) else self.examples.classes)
         first = 2 if isinstance(self.model, KMeans) else 0  # A cluster must not pass for a class.
@@ -137,7 +139,7 @@ class DataSpace:
             wanted = examples.in_units(self.current[:, -1], -1)
             layers.append(self._rings(wanted, examples.in_units(ahead, -1)))
         else:
-            self.current = None
+            self.current = None  # No ring is drawn, so the legend must name none.
         layout = axes.layout(across, axes.axis("output", span))
         words = {"title": "Each example's output", "legend": [_WRONG] if examples.classes else []}
         return {**words, "layout": layout, "data": [guide], "layers": layers}

@@ -69,11 +69,9 @@ class LearningPage(TrainingPage[LearningOptions]):
 
     def heading(self, setup: _Setup) -> Heading:
         kind, view = setup.subject.kind, setup.options.view
-        return (
-            Heading(kind.label, kind.teaches)
-            if view == "watch"
-            else Heading(VIEWS[view], _INTROS[view])
-        )
+        if view == "watch":
+            return Heading(kind.label, kind.teaches)
+        return Heading(VIEWS[view], _INTROS[view])
 
     def tools(self, visit: Visit[_Setup], examples: Examples) -> list[Block]:
         found, names = visit.controls("page.run"), visit.state.subject.make_model(examples).names

@@ -31,8 +31,8 @@ def _manner(stochastic: Training) -> str:
 
 
 def _words(courses: Courses) -> tuple[str, str]:
-    stochastic, once, *more = courses.values()
-    total = more[-1] if more else once
+    stochastic, *totals = courses.values()
+    once, total = totals[0], totals[-1]
     rough, fine = ACCURACIES.values()
     sentence = (
         f"With K = {total.trained.training.copies:,}, the example gradients needed to cut the "
@@ -40,7 +40,7 @@ def _words(courses: Courses) -> tuple[str, str]:
         f"{_needed(stochastic, rough)}; with the full batch, {_needed(total, rough)}."
     )
     reason = f"To 0.001%: {_needed(stochastic, fine)} against {_needed(total, fine)}"
-    if more:
+    if total is not once:
         return sentence, f"{reason}, or against {_needed(once, fine)} with no copies."
     return sentence, f"{reason}. Raise K to see what copies cost."
 
@@ -73,7 +73,8 @@ def _work_panel(courses: Courses, colours: list[str]) -> Panel:
     work = comparisons.work_panel(courses, colours)
     # The full batch goes on far below the accuracies of interest.
     first = next(iter(courses.values())).medians[0] or 1
-    up = axes.axis("cost above the least", (first * ACCURACIES["fine"] / 5, 3 * first), log=True)
+    span = (first * ACCURACIES["fine"] / 5, 3 * first)
+    up = axes.axis(comparisons.quantity_of(courses), span, log=True)
     marks = [
         axes.line(work.layout["xaxis"]["range"], [first * part] * 2, INK, 1, dash=dash)
         for part, dash in zip(ACCURACIES.values(), ("solid", "dash"), strict=True)
@@ -94,9 +95,9 @@ def redundancy(variants: studies.Variants, examples: Examples) -> Job[TrainingRe
         for name, course in courses.items()
     ]
     facts: dict[str, float] = {}
-    for name, (stochastic, once, *more) in needs.items():
-        facts |= {f"stochastic_{name}": stochastic, f"once_{name}": once}
-        facts[f"total_{name}"] = more[-1] if more else once
+    for name, (stochastic, *totals) in needs.items():
+        facts |= {f"stochastic_{name}": stochastic, f"once_{name}": totals[0]}
+        facts[f"total_{name}"] = totals[-1]
     columns = [[_work_panel(courses, colours)], [_needs_panel(copies, needs)]]
     sentence, reason = _words(courses)
     return TrainingReport(

@@ -47,16 +47,15 @@ FOLDED = [
 ]
 _LABEL_KEYS = ("label", "positive", "task")
 _KEPT_PRIVATE = "Your browser holds it, and no other visitor can see it."
+_NOT_IN_THE_LINK = "This page's link holds the settings but not the table: send the file with it."
 
 
 def _own_rows(training: Training, around: Surroundings) -> Table | None:
     """The visitor's table, unless the link asks for one of another name."""
     table = around.table
-    return (
-        table.rows
-        if table and training.data == "file" and training.file in ("", table.name)
-        else None
-    )
+    if table and training.data == "file" and training.file in ("", table.name):
+        return table.rows
+    return None
 
 
 def _rows(training: Training, around: Surroundings) -> Table | None:
@@ -73,7 +72,8 @@ def _columns(training: Training, table: Table) -> tuple[list[str], str]:
 
 
 def _column_controls(visit: Visit[Any], training: Training, table: Table) -> list[Block]:
-    (features, label), found = _columns(training, table), list[Block]()
+    features, label = _columns(training, table)
+    found: list[Block] = []
     if visit.offers("features"):
         names = [
             n for n in table.names if n != label and (n in features or holds_numbers(table[n]))
@@ -149,10 +149,8 @@ class TrainingPage(ReportPage[Training, Options]):
         if training.applies("label") and not old.applies("label"):
             # K-means has no label, so the one that was chosen before it comes back.
             for each in self.earlier(visit):
-                if each.applies("label") and (each.data, each.file) == (
-                    training.data,
-                    training.file,
-                ):
+                is_same_table = each.data == training.data and each.file == training.file
+                if is_same_table and each.applies("label"):
                     features = [name for name in training.feature_names if name != each.label]
                     chosen = {key: getattr(each, key) for key in _LABEL_KEYS}
                     return training.replace(**chosen, features=features)
@@ -171,10 +169,8 @@ class TrainingPage(ReportPage[Training, Options]):
         if edit.key == "label":
             if not training.features:  # They stay automatic, and so come to hold the old label.
                 return {"label": edit.text}
-            return {
-                "label": edit.text,
-                "features": joined_names(n for n in features if n != edit.text),
-            }
+            others = joined_names(name for name in features if name != edit.text)
+            return {"label": edit.text, "features": others}
         names = [name for name in features if name != edit.text[1:]]
         if edit.text.startswith("+"):
             names.append(edit.text[1:])
@@ -196,9 +192,8 @@ class TrainingPage(ReportPage[Training, Options]):
         if not texts.keys() & {"file", "data", "model", "features", "k", "page.view"}:
             return change
         setup = self.read(change.pairs)
-        others = {
-            key: text for key, text in change.pairs.items() if key not in setup.subject.pairs()
-        }
+        own = setup.subject.pairs()
+        others = {key: text for key, text in change.pairs.items() if key not in own}
         return change._replace(pairs=links.read(self.suited(setup, visit.around).link()) | others)
 
     def subject_controls(self, visit: Visit[Setup[Training, Options]]) -> list[Block]:
@@ -245,9 +240,7 @@ class TrainingPage(ReportPage[Training, Options]):
         if training.data == "penguins":
             notes.append(PENGUINS_CREDIT)
         if training.data == "file":
-            notes.append(
-                "This page's link holds the settings but not the table: send the file with it."
-            )
+            notes.append(_NOT_IN_THE_LINK)
         own_files = files(self.name, training, options, report, own.pasted if own else "")
         menus = parts.menus(visit, report, training.kind.label, own_files)
         tools = [*parts.options(visit, self.tools(visit, examples)), *menus]

@@ -1,7 +1,7 @@
 """A report of the Learning or Networks page, which knows what was trained for it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -27,8 +27,6 @@ Columns = Mapping[str, NDArray[Any]]
 class TrainingReport(Report):
     #: By the name on screen, with the rates that were really used.
     trainings: Mapping[str, Training]
-    #: Where a method counts only the best of every so many runs, as restarts do.
-    best_of: Mapping[str, int] = field(default_factory=dict)
     #: How the runs of each training ended.
     endings: Mapping[str, Columns]
     #: The training and the run in the picture; the first training, where all are drawn.

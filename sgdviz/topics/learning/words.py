@@ -29,8 +29,8 @@ def facts(trained: Trained) -> dict[str, float]:
         "near_best": float(np.mean(trained.costs <= (1 + NEAR) * trained.cost + 1e-9)),
         "diverged": float(np.isnan(trained.costs).mean()),
     }
-    if trained.error_rates is not None:
-        found["error_rate"] = float(trained.error_rates[trained.best])
+    if trained.error_rate is not None:
+        found["error_rate"] = trained.error_rate
         found["faultless"] = float(np.mean(trained.error_rates == 0))
     return found
 

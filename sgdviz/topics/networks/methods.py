@@ -135,7 +135,6 @@ def methods(courses: Courses, watched: Watched, options: NetworkOptions) -> Job[
         },
         facts={f"success_{name}": float(hits[name].mean()) for name in hits} | {"goal": goal},
         trainings={labels[name]: course.trained.training for name, course in courses.items()},
-        best_of={labels["restarts"]: options.restarts},
         endings={labels[name]: {**endings[name], "success": hits[name]} for name in courses},
         shown=shown,
         run=watched.run,

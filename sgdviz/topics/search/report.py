@@ -25,9 +25,10 @@ from sgdviz.topics.search.drawn_walk import PHASE_COLOURS, DrawnWalk
 _DOING = ("Descending", "Ascending", "Tunneling", "Nudging", "Starting")
 _BEST = COLOURS[2]
 _MOST_MARKS = 300
+_DESCENT = r"<w> \leftarrow <w> - \varepsilon\,\nabla C"
 _RULES = {
     "descent-ascent": {
-        "Descend": r"<w> \leftarrow <w> - \varepsilon\,\nabla C",
+        "Descend": _DESCENT,
         "Nudge": r"<w> \leftarrow <w> + \Delta",
         "Ascend": r"<w> \leftarrow <w> + \varepsilon\,\nabla C",
     },
@@ -35,7 +36,7 @@ _RULES = {
         "Tunnel down": r"T = (C - C_{\text{best}}) \,/ \prod_{\text{poles } p} "
         rf"\|<w> - p\|^{{{2 * POLE_STRENGTH:g}}} \text{{ until }} T \le 0"
     },
-    "multistart": {"From each start": r"<w> \leftarrow <w> - \varepsilon\,\nabla C"},
+    "multistart": {"From each start": _DESCENT},
 }
 
 
@@ -137,19 +138,15 @@ def _cost_panel(found: Found, drawn: DrawnWalk, terrain: Terrain) -> Panel:
         span = (low - 0.06 * (high - low), high)
     room = span[1] - span[0]
     heights = np.clip(drawn.heights, span[0] - 10 * room, span[1] + 10 * room)
-    faint = drawn.moves > 500
+    width, opacity = (1.0, 0.5) if drawn.moves > 500 else (1.6, 1.0)
     layers: list[Layer] = [
-        drawn.line(drawn.at * 1.0, heights, width=1.6 - 0.6 * faint, opacity=1 - 0.5 * faint)
+        drawn.line(drawn.at.astype(float), heights, width=width, opacity=opacity)
     ]
     if drawn.records:
         at = drawn.clock[drawn.clock >= drawn.since[0]]
-        best = drawn.best_by(at)
-        stairs: dict[str, Any] = {
-            "x": np.repeat(at, 2)[1:] * 1.0,
-            "y": np.repeat(best, 2)[:-1, None],
-        }
-        layers.append(Paths(**stairs, at=np.repeat(at, 2)[1:], colours=[_BEST], width=2.6))
-        layers += _minima_marks(drawn, drawn.since * 1.0, drawn.depths)[:1]
+        x, y = np.repeat(at, 2)[1:], np.repeat(drawn.best_by(at), 2)[:-1, None]  # A staircase.
+        layers.append(Paths(x=x.astype(float), y=y, at=x, colours=[_BEST], width=2.6))
+        layers += _minima_marks(drawn, drawn.since.astype(float), drawn.depths)[:1]
     return Panel(
         name="cost",
         title="Cost along the walk",

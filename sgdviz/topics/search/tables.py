@@ -27,9 +27,9 @@ def _identities(found: Found, landscape: Landscape) -> Ints:
 
 def numbers_given(found: Found, landscape: Landscape) -> Ints:
     """The walk's number for each of the landscape's minima, or 0 where it missed one."""
-    numbers = np.zeros(len(landscape.depths) + 1, int)
+    numbers = np.zeros(len(landscape.depths) + 1, int)  # The spare place takes NO_BASIN, or −1.
     identities = _identities(found, landscape)
-    numbers[identities[::-1]] = np.arange(len(identities), 0, -1)
+    numbers[identities[::-1]] = np.arange(len(identities), 0, -1)  # The first visit counts.
     return numbers[:-1]
 
 
