@@ -171,9 +171,7 @@ def chosen_examples(table: Table, training: Training) -> Examples:
         message = f"{quoted(label)} is both the label and a feature; take it out of the features."
         raise InputError("features", message)
     if not 1 <= len(features) <= _MOST_FEATURES:
-        raise InputError(
-            "features", f"features must name 1 to {_MOST_FEATURES} columns of numbers."
-        )
+        raise InputError("features", f"Pick 1 to {_MOST_FEATURES} columns of numbers as features.")
     empty = [name for name in (*features, label) if name and not table[name].is_filled.any()]
     if empty:
         raise InputError("features", f"The column {quoted(empty[0])} is empty; pick another.")

@@ -89,7 +89,8 @@ class Prototypes(Model):
 class KMeans(Prototypes):
     def __init__(self, examples: Examples, k: int, seeding: str) -> None:
         if k > examples.rows:
-            raise InputError("k", f"k must be at most the number of rows, {examples.rows}.")
+            message = f"There are only {examples.rows} examples; use at most that many centroids."
+            raise InputError("k", message)
         super().__init__(examples, [f"centroid {n + 1}" for n in range(k)])
         self._apart = seeding == "apart"
 

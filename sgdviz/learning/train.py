@@ -94,10 +94,10 @@ class Trained(ShowsItself):
 
 def _why_lost(training: Training) -> str:
     if not training.applies("rate"):
-        return "The noise throws the weights far from the data; lower β."
-    mends = ["lower the rate"]
+        return "The noise throws the weights far from the data; lower the noise size β."
+    mends = ["lower the learning rate"]
     if training.beta or training.output_beta:
-        mends.append("lower the noise β")
+        mends.append("lower the noise size β")
     if training.applies("standardise") and not training.standardise:
         mends.append("standardise the data")
     return f"The steps are so long that the cost grows instead of falling; {', or '.join(mends)}."
@@ -206,9 +206,9 @@ def learned(training: Training, examples: Examples) -> Job[Trained]:
     model = training.make_model(examples)
     size = len(model.names)
     if size * training.runs > _MOST_KEPT:
-        raise InputError("runs", f"runs × weights must be at most {_MOST_KEPT:,}; lower the runs.")
+        raise InputError("runs", f"Runs × weights must be at most {_MOST_KEPT:,}; lower the runs.")
     if training.copies > 1 and examples.inputs.size * training.copies > _MOST_KEPT:
-        message = f"copies × rows × features must be at most {_MOST_KEPT:,}; lower the copies."
+        message = f"Copies × rows × features must be at most {_MOST_KEPT:,}; lower the copies."
         raise InputError("copies", message)
     steps = spaced_steps(training.steps, min(FRAMES, _MOST_IN_A_PATH // size))
     watched = int(np.clip(_MOST_KEPT // (10 * FRAMES * size), 1, WATCHED))

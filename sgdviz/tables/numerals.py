@@ -112,5 +112,5 @@ def why_not_numbers(
     return InputError(
         "decimal",
         f"The {column} has {firsts['.,']}, so it is unclear whether that mark is for decimals or "
-        "for thousands; set decimal to point or comma.",
+        "for thousands; set the decimal mark to point or comma.",
     )

@@ -65,7 +65,7 @@ def test_divergence_is_said_first(link):
     report = checked_report(link, rate=50, schedule="constant")
     assert report.cause.kind == "diverged"
     assert "diverged" in report.sentence.split(". ")[0]
-    assert "lower the rate" in report.reason.lower()
+    assert "lower the learning rate" in report.reason.lower()
 
 
 @pytest.mark.parametrize("link", BOUNDED)

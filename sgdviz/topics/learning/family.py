@@ -56,7 +56,7 @@ def family(variants: studies.Variants, examples: Examples) -> Job[TrainingReport
     return TrainingReport(
         scene=Scene(columns=[panels[::2], panels[1::2]], clock=trained.steps, seconds=14),
         sentence=f"At rest in the last {last}: {who}.",
-        reason=f"One loop, one rate and one order of examples{ring}; only the loss differs.",
+        reason=f"One learning rate and one order of examples{ring}; only the loss differs.",
         equations=[
             *(labelled(label, each.kind.latex)[0] for label, each in variants.items()),
             *words.rule(trained.training),

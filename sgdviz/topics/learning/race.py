@@ -49,7 +49,7 @@ def _table(courses: Courses) -> Table:
         training = course.trained.training
         rate = number(training.rate) if training.applies("rate") else "1/n"
         rows.append([name, f"{training.steps:,}", f"{course.work:,}", rate, measured(course.end)])
-    header = ["Method", "Steps", "Example gradients", "First rate", median]
+    header = ["Method", "Steps", "Example gradients", "First learning rate", median]
     return Table(header, rows, COLOURS[: len(rows)])
 
 

@@ -53,7 +53,7 @@ def for_gain(courses: Courses) -> str:
     scalar, other = courses.values()
     model = scalar.trained.model
     if _beats(scalar, other):
-        return "At this rate the scalar gain ends lower."
+        return "At this learning rate the scalar gain ends lower."
     if not _beats(other, scalar):
         return _no_winner(scalar)
     if not isinstance(model, Linear):
@@ -100,6 +100,6 @@ def for_batches(courses: Courses) -> str:
     parts = [
         _matrix_gain(single, total),
         _first_pass(single, total),
-        f"The best of several rates was taken for {listed(tuned)}.",
+        f"The best of several learning rates was taken for {listed(tuned)}.",
     ]
     return " ".join(part for part in parts if part)

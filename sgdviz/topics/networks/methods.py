@@ -64,7 +64,7 @@ def _verdict(courses: Courses, hits: dict[str, Flags], labels: dict[str, str]) -
         )
         verdict = f"Allowing for sampling error, Langevin {' and '.join(rivals)}."
     else:
-        verdict = "With β = 0 Langevin's rule adds no noise; raise it."
+        verdict = "Langevin's rule adds no noise here; raise the noise size β."
     share = courses["incremental"].work / courses["batch"].work
     if share < 1:
         verdict += f" Incremental had {percent(share)} of the others' work."
@@ -74,7 +74,7 @@ def _verdict(courses: Courses, hits: dict[str, Flags], labels: dict[str, str]) -
 def _mend(training: Training) -> str:
     if training.model == "mlp" and not training.spread:
         return "Units that all start at 0 stay alike; raise the spread of the first weights."
-    return "Try another rate, more steps or more units."
+    return "Try another learning rate, more steps or more units."
 
 
 def _row(label: str, costs: Floats, hits: Flags, work: int) -> list[str]:

@@ -44,7 +44,7 @@ def _growth_text(growth: float, size: float) -> str:
 
 def _reason(uncured: Trained, growths: dict[str, float]) -> str:
     if growths["none"] < _STILL:
-        return "Here the weights hardly grow even with no cure; try another rate or more steps."
+        return "The weights hardly grow even with no cure; try another learning rate or more steps."
     if uncured.error_rates is not None and median(uncured.error_rates) > 0:
         return "With no cure the typical run still makes mistakes, so growth may be plain learning."
     cures = [name for name in growths if name != "none"]
