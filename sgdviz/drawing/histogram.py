@@ -106,15 +106,12 @@ class Slots:
         # One miss has its room kept, so that the curve does not jump as it comes and goes.
         end = 0.87 - 0.08 * max(len(self._row) - 1, 0)
         beside = {"xaxis2": self.row_axis(domain=[end + 0.03, 1], anchor="y2")} if self._row else {}
-        return (
-            curve_layout
-            | beside
-            | {
-                "xaxis": curve_layout["xaxis"] | {"domain": [0, end], "anchor": "y2"},
-                "yaxis": curve_layout["yaxis"] | {"domain": [0.42, 1]},
-                "yaxis2": axes.share_axis(tallest, domain=[0, 0.38], anchor="x"),
-            }
-        )
+        stacked = {
+            "xaxis": curve_layout["xaxis"] | {"domain": [0, end], "anchor": "y2"},
+            "yaxis": curve_layout["yaxis"] | {"domain": [0.42, 1]},
+            "yaxis2": axes.share_axis(tallest, domain=[0, 0.38], anchor="x"),
+        }
+        return curve_layout | beside | stacked
 
 
 def _fine_histogram(history: History, shares: Floats, **style: Any) -> Curve:
@@ -192,10 +189,7 @@ def outcome_table(key: ColourKey, result: Result, prediction: Prediction | None 
         columns["Predicted"] = [percent(share, True) for share in key.gather(shares)]
         reached = reached + shares
     # A minimum keeps its row, which says where it is.
-    kept = [
-        n
-        for n, (group, share) in enumerate(zip(key.groups, key.gather(reached), strict=True))
-        if share or group.name not in MISSES
-    ]
+    by_group = key.gather(reached)
+    kept = [n for n, group in enumerate(key.groups) if by_group[n] or group.name not in MISSES]
     rows = [[column[n] for column in columns.values()] for n in kept]
     return Table(list(columns), rows, [key.colours[n] for n in kept])

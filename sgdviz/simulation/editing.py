@@ -15,20 +15,17 @@ _SCALED = ("view", "start", "rate", "beta", "alpha", "steps", "floor", "clip")
 
 def _are_alike(one: str, other: str) -> bool:
     """Whether one formula is the other mended, and no new landscape."""
-    return (
-        difflib.SequenceMatcher(None, one.replace(" ", ""), other.replace(" ", "")).ratio() >= 0.7
-    )
+    matcher = difflib.SequenceMatcher(None, one.replace(" ", ""), other.replace(" ", ""))
+    return matcher.ratio() >= 0.7
 
 
 def _own_choices(experiment: Experiment) -> dict[str, Any]:
     """The settings that did not come with the landscape, or with the one that it was typed over."""
+    cost, view = experiment.cost, experiment.view
     origins = (
         name
         for name, entry in CATALOGUE.items()
-        if name == experiment.cost
-        or (
-            entry.defaults["view"] == experiment.view and _are_alike(entry.formula, experiment.cost)
-        )
+        if name == cost or (entry.defaults["view"] == view and _are_alike(entry.formula, cost))
     )
     blank = "x" if experiment.dimensions == 1 else "x*y"
     defaults = Experiment(cost=next(origins, blank)).values()
@@ -47,10 +44,8 @@ def _mended(old: Experiment, fresh: Experiment, earlier: Iterable[Experiment]) -
     if twin := next((each for each in versions if each.dimensions == fresh.dimensions), None):
         place = {"view": twin.view, "start": twin.start}
     elif fresh.dimensions == 1:
-        place = {
-            "view": old.view[:2],
-            "start": "random" if old.start == "random" else old.start[:1],
-        }
+        start = old.start if old.start == "random" else old.start[:1]
+        place = {"view": old.view[:2], "start": start}
     else:
         place = {"view": old.view + fresh.view[2:], "start": "random"}
     return old.values() | place | {"parameters": parameters}

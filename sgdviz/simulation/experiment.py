@@ -314,13 +314,8 @@ class Experiment(Rule):
                 "The link's cost has a space between two terms, which is how a bare + arrives; "
                 "write %2B for a sum or * for a product.",
             )
-        return cls(**_with_parameters(pairs))
-
-
-def _with_parameters(pairs: Mapping[str, str]) -> dict[str, Any]:
-    """Link pairs as keyword arguments: the p.* keys gather in `parameters`."""
-    fields = {key: text for key, text in pairs.items() if not key.startswith(PARAMETER)}
-    return {"parameters": links.section(pairs, PARAMETER), **fields}
+        fields = {key: text for key, text in pairs.items() if not key.startswith(PARAMETER)}
+        return cls(**{"parameters": given, **fields})
 
 
 def _parameter_knob(entry: Entry, name: str) -> Number:

@@ -202,9 +202,8 @@ def grid_of(experiment: Experiment, options: Tuning) -> Grid:
         {x.key: across, y.key: up, "runs": options.runs}
         for up, across in itertools.product(y.values, x.values)
     )
-    return Grid(
-        _first_valid(experiment, cells), x, y, options.tolerance if options.map == "speed" else None
-    )
+    tolerance = options.tolerance if options.map == "speed" else None
+    return Grid(_first_valid(experiment, cells), x, y, tolerance)
 
 
 @remembered

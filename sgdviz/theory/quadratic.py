@@ -68,9 +68,8 @@ def contraction(experiment: Experiment) -> float | None:
         return None
     curvatures, directions = bowl
     if not experiment.is_random:  # An axis along which the start is not off has no say.
-        offsets = np.abs(
-            (np.array(experiment.start) - experiment.landscape.minima[:, 0]) @ directions
-        )
+        away = np.array(experiment.start) - experiment.landscape.minima[:, 0]
+        offsets = np.abs(away @ directions)
         curvatures = curvatures[offsets >= 1e-9 * offsets.max()]
     momentum, known = experiment.values().get("momentum", 0), _KNOWN[experiment.optimizer]
     recurrences = (known.recurrence(experiment.rate * each, momentum) for each in curvatures)

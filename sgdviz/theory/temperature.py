@@ -35,10 +35,8 @@ def last_applied(steps: Ints) -> Floats:
 def temperatures(experiment: Experiment, steps: Ints, sampled: Floats | float = 0.0) -> Floats:
     """T = ε·(c² + s²)/(2(1 − μ)) on reaching `steps`, where s² is the `sampled` variance."""
     if experiment.inertia is None:
-        message = (
-            f"{experiment.method_name} has no simple temperature; choose plain SGD or momentum."
-        )
-        raise InputError("optimizer", message)
+        message = f"{experiment.method_name} has no simple temperature"
+        raise InputError("optimizer", f"{message}; choose plain SGD or momentum.")
     if not (experiment.beta or experiment.is_sampled):
         raise InputError("beta", "Without noise there is no temperature; raise the noise size β.")
     if not experiment.rates().any():

@@ -88,9 +88,8 @@ def _start_moved(comparison: Comparison, point: list[float]) -> Pairs:
         start = comparison.variants[index].start
         return math.inf if start == "random" else math.dist(start, point[: len(start)])
 
-    index = (
-        min(range(len(comparison.variants)), key=distance) if "start" in comparison.varied else 0
-    )
+    movable = range(len(comparison.variants) if "start" in comparison.varied else 1)
+    index = min(movable, key=distance)
     return {prefix_of(index) + "start": start_at(comparison.variants[index], point)}
 
 
@@ -161,9 +160,8 @@ class ComparePage(ReportPage[Comparison, CompareOptions]):
         if edit.key == "optimal":
             return _with_each(visit, [*map(optimal, setup.subject.variants)])
         if edit.key in (_DIFFERS, "add", "remove"):
-            return Change(
-                links.read(joint_link(_rearranged(setup.subject, edit), setup.options, visit.show))
-            )
+            comparison = _rearranged(setup.subject, edit)
+            return Change(links.read(joint_link(comparison, setup.options, visit.show)))
         if edit.key == "explore":
             variant = setup.subject.variants[min(int(edit.text), len(setup.subject.variants) - 1)]
             return Change(links.read(variant.link()) | visit.room, page="explore")

@@ -29,10 +29,8 @@ def scoreboard(
     rows = [
         [
             labels[index],
-            *(
-                number(speeds[index].arrival(unit), 7, "not reached")
-                for unit in ("steps", "evaluations")
-            ),
+            number(speeds[index].arrival("steps"), 7, "not reached"),
+            number(speeds[index].arrival("evaluations"), 7, "not reached"),
             percent(np.isfinite(speeds[index].steps_to).mean()),
             number(speeds[index].mean[-1], 3, "diverged"),
             percent(results[index].success, True),

@@ -155,9 +155,8 @@ def comparing(comparison: Comparison, options: CompareOptions) -> Job[Report]:
         done = (index + 1) / count
         history = yield from portion(keeping_history(variant), index / count, done)
         if run in history.trails.runs:
-            trail = dataclasses.replace(
-                history.trails, positions=history.trails.positions[..., [run]]
-            )
+            positions = history.trails.positions[..., [run]]
+            trail = Trails(np.array([run]), history.trails.steps, positions)
         else:
             trail = yield from portion(trailing(variant, (run,)), done, done)
         entrants.append(_Entrant(labels[index], COLOURS[index], history, trail))

@@ -136,12 +136,8 @@ def converging(experiment: Experiment, options: Convergence) -> Job[Report]:
     edges, landscape = np.full(2, np.nan), experiment.landscape
     passed = {check.name for check in checks if check.passed}
     too_steep = "differentiable" in passed and "gentle" not in passed
-    if (
-        decay.result.count("diverged")
-        and too_steep
-        and landscape.dimensions == 1
-        and landscape.depths.size
-    ):
+    is_well_on_line = landscape.dimensions == 1 and landscape.depths.size > 0
+    if decay.result.count("diverged") and too_steep and is_well_on_line:
         for index, side in enumerate((-1, 1)):
             edges[index] = yield from portion(point_of_no_return(experiment, side), 0.95, 1)
     error, ground = _error_panel(decay), _landscape_panel(decay, checks, edges)
