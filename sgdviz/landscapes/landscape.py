@@ -58,9 +58,11 @@ class Landscape(ABC):
         self.heights = np.where(np.isfinite(heights), heights, np.nan)
         known = self.heights[~np.isnan(self.heights)]
         self._lowest = float(known.min()) if known.size else np.inf
-        typical = float(np.median(known)) if known.size else 0.0
+        # Not `np.quantile`, which imports numpy.ma and so delays the command.
+        ranks = np.linspace(0, 1, known.size)
+        low, typical = np.interp([0.01, 0.5], ranks, np.sort(known)) if known.size else (0, 0)
         #: How far a typical point lies above the low ones: the scale for "equal cost".
-        self.relief = typical - float(np.quantile(known, 0.01)) if known.size else 0.0
+        self.relief = float(typical - low)
         if known.size and not self.relief:  # Most of the view is one level floor.
             self.relief = float(known.mean()) - self._lowest
 

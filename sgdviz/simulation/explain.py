@@ -1,9 +1,12 @@
 """Says what happened to an experiment's runs, and why when something went wrong."""
 
+import functools
+
 import numpy as np
 
 from sgdviz.common.causes import MANY, Cause, Fates, cause_of
 from sgdviz.common.wording import count_of, letter, number, percent
+from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.simulation.outcomes import MISSES, SETTLED_WITHIN
 from sgdviz.simulation.results import Result
@@ -105,10 +108,15 @@ def _tally(result: Result) -> str:
     return "; ".join(clauses) + "."
 
 
+@functools.lru_cache(maxsize=8)
+def _sharpest(landscape: Landscape, minimum: int) -> float:
+    """Kept, as each move of a slider asks several times."""
+    return float(landscape.eigenvalues(landscape.minima[:, [minimum]])[0, -1])
+
+
 def _too_fast(experiment: Experiment, minimum: int, rate: float) -> str:
     landscape = experiment.landscape
-    curvature = landscape.eigenvalues(landscape.minima[:, [minimum]])[0, -1]
-    limit = experiment.stability_limit(float(curvature))
+    limit = experiment.stability_limit(_sharpest(landscape, minimum))
     if limit is None or rate < limit * (1 - 1e-9):
         return ""
     relation = "above" if rate > limit * (1 + 1e-9) else "at"
@@ -178,7 +186,7 @@ def _why_moving(result: Result) -> str:
         )
     if experiment.is_sampled:
         return "Each step sees only some of the examples, and that keeps runs moving."
-    if rate > 0 and np.isnan(landscape.eigenvalues(landscape.minima[:, [minimum]])).any():
+    if rate > 0 and np.isnan(_sharpest(landscape, minimum)):
         return "The slope does not vanish at a kink, so only a decaying rate brings runs to rest."
     return "They have not had steps enough to come to rest at this rate."
 

@@ -73,7 +73,7 @@ def _obstacle(experiment: Experiment) -> InputError | None:
         return InputError(
             "sampling",
             "There is no prediction for the noise of sampled examples, which is not Gaussian; "
-            "take the gradient from all examples.",
+            "take the gradient from the full batch.",
         )
     if experiment.steps > MOST_STEPS:
         return InputError("steps", f"A prediction is limited to {MOST_STEPS:,} steps; take fewer.")

@@ -55,5 +55,5 @@ def test_the_margin_covers_the_true_difference_19_times_in_20(shared):
 
 
 def test_a_short_last_word_of_a_label_is_not_taken_for_a_symbol():
-    assert read("cost=bowl&vs2.clip=1").labels[1] == "clip gradients at = 1"
+    assert read("cost=bowl&vs2.clip=1").labels[1] == "longest gradient = 1"
     assert read("cost=bowl&schedule=power&vs2.t0=5").labels[1] == "t₀ = 5"
