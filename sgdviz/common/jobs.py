@@ -69,13 +69,13 @@ def _weigh(value: object, depth: int = 8) -> int:
     """Roughly the bytes that a result keeps alive, as far down as the arrays of its picture."""
     if isinstance(value, np.ndarray):
         return value.nbytes
-    if isinstance(value, bytes | str):
+    if isinstance(value, (str, bytes)):  # A tuple is several times as quick as a union.
         return len(value)
     parts = getattr(value, "__dict__", value)
     if isinstance(parts, dict):
         parts = list(parts.values())
-    if depth and isinstance(parts, list | tuple):
-        return sum(64 + _weigh(part, depth - 1) for part in parts)
+    if depth and isinstance(parts, (list, tuple)):
+        return sum([64 + _weigh(part, depth - 1) for part in parts])
     return 0
 
 
@@ -87,7 +87,7 @@ class _UnderWay:
     waiters: int = 0
     is_over: bool = False
     result: Any = None
-    error: Exception | None = None
+    error: BaseException | None = None
 
     def joined(self) -> Job[None]:
         try:
@@ -95,7 +95,9 @@ class _UnderWay:
                 yield next(self.job)
         except StopIteration as stop:
             self.is_over, self.result = True, stop.value
-        except Exception as error:
+        except GeneratorExit:  # This caller has left, and others may carry on.
+            raise
+        except BaseException as error:
             self.is_over, self.error = True, error
         if self.error:
             raise self.error

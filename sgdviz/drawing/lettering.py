@@ -92,7 +92,9 @@ def spaced_ticks(axis: Mapping[str, Any], length: float) -> dict[str, Any]:
     """An x axis whose names do not touch: they stand on end, or above a title some go."""
     if "ticktext" not in axis or "range" not in axis:
         return dict(axis)
-    taken: list[Box] = []
+    # Left of a row of names may lie another axis, with a number at its end.
+    start = axis["domain"][0] * length
+    taken: list[Box] = [] if axis["title"]["text"] else [(start - 100, start - 2, 0, 1)]
     names = []
     for name, x in zip(axis["ticktext"], _pixels(axis["tickvals"], axis, length), strict=True):
         width = marked_up_size(name)[0] + 2

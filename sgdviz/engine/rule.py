@@ -78,7 +78,12 @@ class Rule(_OwnSettings):
     )
     clip: float = setting(
         Number(
-            "Longest gradient", 0, 0, 1e12, help="A longer one is clipped to this.", blank="no limit"
+            "Longest gradient",
+            0,
+            0,
+            1e12,
+            help="A longer one is clipped to this.",
+            blank="no limit",
         )
     )
     steps: int = setting(Number("Steps", 1000, 1, MAX_STEPS, whole=True))

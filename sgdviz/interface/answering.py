@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sgdviz.common.errors import InputError
-from sgdviz.common.jobs import Job
+from sgdviz.common.jobs import Job, shared
 from sgdviz.interface.blocks import (
     Address,
     Block,
@@ -76,7 +76,7 @@ def _with_table(around: Surroundings, content: bytes | None) -> Job[Surroundings
         return around
     digest = held.digest if content is None else hashlib.sha256(content).hexdigest()
     key = (OwnTable, digest, held.name)
-    rows, pasted = yield from around.host.compute(key, lambda: _reading(content, held.name))
+    rows, pasted = yield from shared(key, lambda: _reading(content, held.name))
     return replace(around, table=OwnTable(held.name, digest, rows, pasted))
 
 
@@ -196,4 +196,4 @@ def answering(
                 file = block.file
     if file is None:
         raise InputError("file", "The page has no such file just now; try again.")
-    yield Saved((yield from host.compute(object(), file.making)))
+    yield Saved((yield from file.making()))

@@ -1,32 +1,18 @@
 """What a page needs from wherever it runs, and what the browser sends it."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
-from sgdviz.common.jobs import Job, current_memory
 from sgdviz.common.work import SECOND, check_work
 from sgdviz.interface.blocks import Edit
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
-def compute_here(key: Hashable, start: Callable[[], Job[Any]]) -> Job[Any]:
-    """Runs a job in the caller's thread, unless its result is remembered."""
-    result = current_memory().get(key)
-    if result is None:
-        result = yield from start()
-        current_memory().put(key, result)
-    return result
-
-
 @dataclass(frozen=True)
 class Host:
-    #: Gives the result of the job that has this key, and yields its progress meanwhile.
-    compute: Callable[[Hashable, Callable[[], Job[Any]]], Job[Any]] = compute_here
     #: Whether others may be using it too.
     is_shared: bool = False
     #: The host and port at which the room reaches it, if that is not what the browser says.

@@ -3,10 +3,10 @@
 import contextlib
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from sgdviz.common.errors import InputError, quoted
-from sgdviz.common.jobs import Job
+from sgdviz.common.jobs import Job, shared
 from sgdviz.drawing.display import Show
 from sgdviz.interface.blocks import Block, Box, Control, Menu, Slider, Toggle
 from sgdviz.interface.host import Host, Request
@@ -57,7 +57,7 @@ class Surroundings:
 
     def compute(self, work: Callable[..., Job[T]], *args: Hashable) -> Job[T]:
         """`work(*args)`, shared with everyone who asks for the same. Do not change its result."""
-        return cast(Job[T], self.host.compute((Host, work, args), lambda: work(*args)))
+        return shared((Host, work, args), lambda: work(*args))
 
     def trail(self) -> Iterator[Place]:
         """Where the visitor has been, from the latest back."""

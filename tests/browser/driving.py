@@ -19,7 +19,6 @@ import urllib.request
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import psutil
 from playwright.sync_api import expect, sync_playwright
 from websockets.sync.client import connect
 
@@ -82,10 +81,6 @@ class Server:
         self.process.kill()
         self.process.wait()
         self._folder.cleanup()
-
-    def is_computing(self):
-        """Whether it uses more than a tenth of a core."""
-        return psutil.Process(self.process.pid).cpu_percent(interval=0.5) > 10
 
     def log(self):
         return self._log.read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ def test_opens_on_xor_where_noise_helps_and_the_link_holds_it(visitor, new_visit
     assert "Langevin beats Batch" in visitor.verdict()
     visitor.toggle("Output layer has its own noise").wait_to_show(layered=1, output_beta=0.1)
     visitor.type("Output noise size β", 0).wait_to_show(output_beta=0)
-    visitor.click_at("success", 0, 0.3).wait_to_show(page__method="batch")
+    visitor.click_at("success", 0.7, 0.3).wait_to_show(page__method="batch")
     other = new_visitor().open(visitor.page.url.removeprefix(visitor.url))
     assert other.wait_to_show(output_beta=0).table("Methods") == visitor.table("Methods")
 

@@ -33,6 +33,6 @@ def test_an_experiment_from_explore_is_searched_and_an_oversized_race_refused(vi
     visitor.page.get_by_role("link", name="Open in Global search").click()
     visitor.wait_to_show(seed=4, page__method="descent-ascent")
     assert "1 at 1" in visitor.verdict()
-    visitor.type("Budget", 200_000).wait_to_show(page__budget=200_000)
+    visitor.open("search?cost=x-log(x)&page.budget=200000&page.seeds=1000")
     assert "lower the budget or the seeds" in visitor.text()
     assert visitor.panel("curve").is_visible()

@@ -53,7 +53,7 @@ def test_a_link_past_the_limit_is_refused_with_its_controls_there(link):
 
 def test_a_link_past_the_limit_is_mended_a_step_at_a_time():
     browser = Browser("?cost=bowl&runs=1000000&steps=1000000")
-    assert "minutes, and the limit here is 10 minutes" in browser.blocks("Words")[0].text
-    assert not browser.edit("runs", 100_000).view.refusal
-    assert "limit here" in browser.edit("runs", 200_000).view.refusal
-    assert browser.edit("steps", 5).blocks("Picture")
+    assert "hours, and the limit here is 10 minutes" in browser.blocks("Words")[0].text
+    assert not browser.edit("runs", 500_000).view.refusal
+    assert "limit here" in browser.edit("runs", 600_000).view.refusal
+    assert browser.edit("steps", 1).blocks("Picture")

@@ -37,13 +37,12 @@ def main() -> None:
     # Imported late, as the server reads this file too, and has no use for them.
     import numpy as np
 
-    from sgdviz.common.jobs import Memory, remembering, shared
+    from sgdviz.common.jobs import Memory, remembering
     from sgdviz.interface.host import Host
     from sgdviz.interface.wire import message, serving
     from sgdviz.topics.registry import PAGES
 
     host = Host(
-        compute=shared,
         is_shared=terms.is_shared,
         public_address=terms.public_address,
         lessons_folder=Path(terms.lessons_folder) if terms.lessons_folder else None,

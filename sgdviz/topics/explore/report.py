@@ -50,7 +50,10 @@ def _pinned(show: Show) -> Experiment | None:
 
 def work_of(experiment: Experiment, show: Show) -> float:
     pinned = _pinned(show)
-    return experiment.work + (pinned.work if pinned else 0) + (PREDICTION if show.predict else 0)
+    # Runs that all end alike take a second pass, which times them.
+    return (
+        2 * experiment.work + (pinned.work if pinned else 0) + (PREDICTION if show.predict else 0)
+    )
 
 
 def _pinned_shares(experiment: Experiment, pinned: Experiment | None) -> Job[Floats | None]:

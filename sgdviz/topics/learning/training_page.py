@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sgdviz.common.errors import InputError
-from sgdviz.common.jobs import Job
+from sgdviz.common.jobs import Job, shared
 from sgdviz.drawing.preview import preview_of
 from sgdviz.drawing.report import Report
 from sgdviz.interface import parts
@@ -100,7 +100,7 @@ def _choosing(training: Training, table: Table | None) -> Job[Examples]:
 def _examples(training: Training, around: Surroundings) -> Job[Examples]:
     table = _own_rows(training, around)
     key = (_choosing, training, around.table.digest if around.table and table is not None else "")
-    return around.host.compute(key, functools.partial(_choosing, training, table))
+    return shared(key, functools.partial(_choosing, training, table))
 
 
 class TrainingPage(ReportPage[Training, Options]):

@@ -127,11 +127,13 @@ export class App {
    */
   async* request(fields, table, signal) {
     const held = table && { name: table.name, digest: table.digest };
-    const line = JSON.stringify({ address: this.trail.address, ...this.trail.past, root: this.host.root, table: held, ...fields });
+    // The server finds the visitor's worker by the address, which so comes first.
+    const asked = { address: this.trail.address, ...this.trail.past, root: this.host.root, ...fields };
+    const line = JSON.stringify({ ...asked, table: held });
     const body = new Blob(table && !table.digest ? [line, "\n", table.content] : [line]);
     for await (const message of messagesIn(arriving(this.host.send(body, signal)))) {
       signal.throwIfAborted();
-      if (message.needs_table && table) return yield* this.request(fields, { ...table, digest: "" }, signal);
+      if (message.needs_table && table) return yield* this.request(asked, { ...table, digest: "" }, signal);
       yield message;
       if (message.done) return;
     }

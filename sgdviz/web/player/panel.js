@@ -109,7 +109,7 @@ export class Panel {
     for (const axis of Object.values(layout).filter((part) => part?.tickangle === 0 && part.ticktext)) {
       const [from, to] = axis.domain ?? [0, 1], room = (to - from) * (layout.width - layout.margin.l);
       const widths = axis.ticktext.map((name) => 6 * this.scale * (name.length + 0.5)), pixels = room / (axis.range[1] - axis.range[0]);
-      const fits = (at, i) => !i || (at - axis.tickvals[i - 1]) * pixels > (widths[i] + widths[i - 1]) / 2;
+      const fits = (at, i) => (at - (axis.tickvals[i - 1] ?? axis.range[0])) * pixels > (widths[i] + (widths[i - 1] ?? -8)) / 2;
       if (axis.title.text || axis.tickvals.every(fits)) continue;
       // Names that would run into each other stand on end.
       Object.assign(axis, { tickangle: -90, automargin: true });
