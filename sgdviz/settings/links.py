@@ -1,8 +1,9 @@
 """The link format: a query string of `key=value` pairs, led by the format's version."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
-from urllib.parse import parse_qsl, quote, urlencode
+from urllib.parse import parse_qsl, quote
 
 from sgdviz.common.errors import InputError, quoted
 
@@ -36,8 +37,15 @@ def checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return values
 
 
+@functools.lru_cache(maxsize=512)
+def _escaped(text: str) -> str:
+    """Kept, as a page writes a score of links, all much alike."""
+    return quote(text, safe=",")
+
+
 def write(values: Mapping[str, str]) -> str:
-    return urlencode({"v": VERSION, **values}, quote_via=quote, safe=",")
+    pairs = {"v": VERSION, **values}.items()
+    return "&".join(f"{_escaped(key)}={_escaped(text)}" for key, text in pairs)
 
 
 def section(values: Mapping[str, str], prefix: str) -> dict[str, str]:

@@ -70,12 +70,12 @@ const breathe = () => new Promise((resume) => {
 
 /**
  * @param {number} id
- * @param {Blob} body
+ * @param {Blob | string} body
  * @returns {Promise<number>} The bytes that Python's memory has grown to.
  */
 async function answer(id, body) {
   const { answers, pyodide } = await python;
-  const chunks = answers(new Uint8Array(await body.arrayBuffer()));
+  const chunks = answers(typeof body === "string" ? new TextEncoder().encode(body) : new Uint8Array(await body.arrayBuffer()));
   try {
     for (let until = performance.now() + TURN_MS; wanted.has(id);) {
       const { done, value } = chunks.next();

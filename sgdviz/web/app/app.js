@@ -130,7 +130,8 @@ export class App {
     // The server finds the visitor's worker by the address, which so comes first.
     const asked = { address: this.trail.address, ...this.trail.past, root: this.host.root, ...fields };
     const line = JSON.stringify({ ...asked, table: held });
-    const body = new Blob(table && !table.digest ? [line, "\n", table.content] : [line]);
+    // Reading a Blob takes a trip through the browser's main process, so only a table goes in one.
+    const body = table && !table.digest ? new Blob([line, "\n", table.content]) : line;
     for await (const message of messagesIn(arriving(this.host.send(body, signal)))) {
       signal.throwIfAborted();
       if (message.needs_table && table) return yield* this.request(asked, { ...table, digest: "" }, signal);

@@ -4,7 +4,7 @@ import { unpack } from "../player/unpack.js";
 
 /**
  * Sends a request's bytes to wherever Python runs, and yields the answer's as they come.
- * @typedef {(body: Blob, signal: AbortSignal) => AsyncIterable<Uint8Array>} Sender
+ * @typedef {(body: Blob | string, signal: AbortSignal) => AsyncIterable<Uint8Array>} Sender
  * @typedef {{ key: string, text: string }} Edit
  * @typedef {{ kind: string, [field: string]: any }} Block
  * @typedef {{ address: string, title: string, sidebar: Block[], main: Block[] | null,
