@@ -173,9 +173,9 @@ def measure() -> Iterator[Row]:
     to_jax, to_plain, same_noise = map(
         statistics.geometric_mean, zip(*ratios[2000], *ratios[20_000], strict=True)
     )
-    yield ratio_row("simulate, geometric mean", "compiled JAX", to_jax, 2)
+    yield ratio_row("simulate, geometric mean", "compiled JAX", to_jax, 2.5)
     worst = min(row[0] for row in ratios[20_000])
-    yield ratio_row("simulate, worst case of 20,000 runs", "compiled JAX", worst, 1)
+    yield ratio_row("simulate, worst case of 20,000 runs", "compiled JAX", worst, 1.5)
     yield ratio_row("simulate, geometric mean", "plain NumPy loop", to_plain, 2)
     yield ratio_row("simulate, only β changed", "plain NumPy loop", same_noise, 4)
     first = min(_first_result(case) for case in CASES)

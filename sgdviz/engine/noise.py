@@ -8,13 +8,12 @@ from numpy.typing import ArrayLike
 
 from sgdviz.common.arrays import Floats, Ints
 from sgdviz.common.jobs import MEMORY_BYTES, current_memory
-from sgdviz.engine.ahead import ahead
 from sgdviz.engine.randomness import Purpose, Stream
 
 #: An experiment with no more normal numbers than this may have them kept, in half the memory.
 MOST_KEPT = MEMORY_BYTES // 8
 _ASKED_ONCE = object()
-_BLOCK_NUMBERS = 2**19  # Enough to hide the cost of calling each tile's generator.
+_BLOCK_NUMBERS = 2**20  # Enough to hide the cost of calling each tile's generator.
 _STEPS_AHEAD = 256
 _SILENT = 1e-30  # Quieter noise is none: smaller numbers would leave float32's normal range.
 
@@ -33,7 +32,7 @@ def normals(seed: int, runs: Ints, weights: int) -> Iterator[Floats]:
     """N(t) as (weight, run), for t = 0, 1, 2, … Copy what you keep."""
     pairs = 2 ** int(np.log2(np.clip(_BLOCK_NUMBERS / (2 * weights * len(runs)), 1, 32)))
     blocks = Stream(seed, Purpose.NOISE, runs).normals(pairs, weights)
-    return itertools.chain.from_iterable(ahead(blocks))
+    return itertools.chain.from_iterable(blocks)
 
 
 def kept_normals(seed: int, runs: Ints, weights: int, steps: int) -> Iterator[Floats]:

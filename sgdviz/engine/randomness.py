@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from sgdviz.common.arrays import Floats, Ints, aligned
+from sgdviz.engine.ahead import ahead
 
 TILE = 1024
 #: A whole tile is drawn even for one run, so rows come a few at a time, which stay in the cache.
@@ -77,17 +78,22 @@ class Stream:
         return drawn.astype(np.intp, copy=False)
 
     def normals(self, pairs: int, size: int) -> Iterator[Floats]:
-        """Blocks of standard normals, as (2·pairs, size, run). They take turns in two buffers.
+        """Blocks of standard normals, as (2·pairs, size, run). Each block overwrites the last.
 
         Several times as fast as `Generator.standard_normal`. Two 16-bit words pick a and b from
         a table of normals. Then (a + b)/√2 and (a − b)/√2 are independent normals too, and far
         finer: each takes billions of values, out to 6.2σ.
         """
-        table = _normals_over_root_two()
-        picks = np.empty((2 * pairs * size, self.width), np.intp)
-        drawn, *blocks = aligned((3, pairs, 2, size, self.width), np.float32)
-        for block in itertools.cycle(blocks):
-            table.take(self._fill(picks, np.uint16), None, drawn.reshape(picks.shape), "wrap")
+        block = aligned((pairs, 2, size, self.width), np.float32)
+        for drawn in ahead(self._from_the_table(block.shape)):
             np.add(drawn[:, 0], drawn[:, 1], block[:, 0])
             np.subtract(drawn[:, 0], drawn[:, 1], block[:, 1])
             yield block.reshape(2 * pairs, size, self.width)
+
+    def _from_the_table(self, shape: tuple[int, ...]) -> Iterator[Floats]:
+        """Two buffers take turns, so that one can be used while the other is filled."""
+        table = _normals_over_root_two()
+        picks = np.empty(shape, np.intp).reshape(-1, self.width)
+        for drawn in itertools.cycle(aligned((2, *shape), np.float32)):
+            table.take(self._fill(picks, np.uint16), None, drawn.reshape(picks.shape), "wrap")
+            yield drawn
