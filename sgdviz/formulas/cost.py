@@ -85,7 +85,7 @@ class Cost:
         return [expression.where_defined(slope, total) for slope in slopes]
 
     @functools.cached_property
-    def _value(self) -> Program:
+    def value_program(self) -> Program:
         return self.program([self.graph], quick=True)
 
     @functools.cached_property
@@ -113,7 +113,7 @@ class Cost:
         return self._programs[key]
 
     def value(self, points: Floats) -> Floats:
-        values: Floats = self._value(points)[0]
+        values: Floats = self.value_program(points)[0]
         return values
 
     def gradient(self, points: Floats) -> Floats:

@@ -111,7 +111,8 @@ class Comparison:
 
     @property
     def work(self) -> float:
-        return sum(variant.work for variant in self.variants)
+        """A race takes a second pass, which times the runs."""
+        return 2 * sum(variant.work for variant in self.variants)
 
     @property
     def labels(self) -> list[str]:

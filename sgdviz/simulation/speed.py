@@ -55,10 +55,10 @@ def least_cost(landscape: Landscape) -> float:
     return float(landscape.depths[0])
 
 
-def excess_cost(landscape: Landscape, w: Floats) -> Floats:
+def excess_cost(landscape: Landscape, costs: Floats) -> Floats:
     """C − C*. It is infinite for a run that diverged, or fell to a lower cost beyond the view."""
     least = least_cost(landscape)
-    excess = landscape.cost.value(w) - least
+    excess = costs - least
     excess[~(excess >= -landscape.tolerance(np.array(least)))] = np.inf
     excess[excess < 0] = 0
     return excess
@@ -78,8 +78,9 @@ class Stopwatch:
     def __iter__(self) -> Iterator[Floats]:
         """The positions, as the descent gives them."""
         was_within = np.zeros(self.steps.shape, bool)
+        cost_at = self._landscape.cost.value_program.keeping_buffers()
         for t, w in enumerate(self._descent):
-            self.excess = excess_cost(self._landscape, w)
+            self.excess = excess_cost(self._landscape, cost_at(w)[0])
             is_within = self.excess <= self._tolerance
             if (changed := is_within != was_within).any():
                 self.steps[changed] = np.where(is_within[changed], t, np.nan)

@@ -136,7 +136,8 @@ def _scoring_batch(cells: Sequence[Experiment], tolerance: float | None) -> Job[
         if watch:
             arrivals.append([watch.steps, watch.evaluations])
         if landscape.is_global.any():
-            excess += excess_cost(landscape, recorder.positions[-1]).sum(axis=-1)
+            costs = landscape.cost.value(recorder.positions[-1])
+            excess += excess_cost(landscape, costs).sum(axis=-1)
         positions = recorder.positions.reshape(len(at), first.dimensions, -1)
         for low in range(0, positions.shape[-1], _JUDGED_AT_ONCE):
             ended, since = yield from portion(
