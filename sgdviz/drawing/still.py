@@ -63,21 +63,52 @@ def _note(lines: Sequence[str], x: float, y: float, **more: Any) -> dict[str, An
     return {"text": "<br>".join(lines), "align": "left", "showarrow": False, **place, **more}
 
 
-def _cased(trace: Trace) -> list[Trace]:
-    """A line over a wider one in the paper's colour, so that it stands out from any ground."""
-    if "lines" not in trace.get("mode", "") or "fill" in trace:
+def _standing_out(trace: Trace, ground: Trace) -> list[Trace]:
+    """Letters are white where the ground is dark, and a line lies on a wider white one."""
+    mode = trace.get("mode", "")
+    if "text" in mode:
+        column, row = (np.searchsorted(ground[name][:-1], trace[name]) for name in "xy")
+        colours = np.where(ground["z"][row, column] < 0.4, PAPER, INK).tolist()
+        halo = {"shadow": "auto"} if ground["type"] == "contour" else {}
+        return [trace | {"textfont": {"color": colours, "weight": 700} | halo}]
+    if "lines" not in mode or "fill" in trace or ground["type"] == "surface":
         return [trace]
     casing = trace["line"] | {"color": PAPER, "width": trace["line"]["width"] + 2}
     return [trace | {"mode": "lines", "line": casing, "opacity": trace["opacity"] ** 2}, trace]
 
 
-def _place(
-    panel: Panel, box: dict[str, Span], layout: dict[str, Any], paper_width: float
-) -> list[Trace]:
+def traces_of(panel: Panel) -> list[Trace]:
+    """Its backdrop, and the last frame of its layers."""
+    drawn = [trace for layer in panel.layers for trace in layer.traces()]
+    for ground in (trace for trace in panel.data if trace["type"] in ("contour", "surface")):
+        drawn = [each for trace in drawn for each in _standing_out(trace, ground)]
+    return [*panel.data, *drawn]
+
+
+def _centred(panel: Panel, box: dict[str, Span], paper: Span) -> dict[str, Span]:
+    """The part of a box that a map of fixed shape fills, so that its scale can stand beside it."""
+    ranges = np.array([np.ptp(panel.layout[f"{name}axis"]["range"]) for name in "xy"])
+    rooms = np.array([np.ptp(box[name]) for name in "xy"])
+    filled = ranges * (rooms * paper / ranges).min() / paper
+    spare = np.nan_to_num(rooms - filled).clip(0) / 2
+    return {
+        name: (box[name][0] + each, box[name][1] - each)
+        for name, each in zip("xy", spare.tolist(), strict=True)
+    }
+
+
+def _place(panel: Panel, box: dict[str, Span], layout: dict[str, Any], paper: Span) -> list[Trace]:
     """Give the panel's axes fresh names and their part of `box` in `layout`; return its traces."""
+    paper_width = paper[0]
     if any("colorbar" in trace for trace in panel.data):
         box = box | {"x": (box["x"][0], box["x"][1] - 50 / paper_width)}
-    bar = {"x": box["x"][1], "y": sum(box["y"]) / 2, "len": box["y"][1] - box["y"][0]}
+    if "scaleanchor" in panel.layout.get("yaxis", {}):
+        box = _centred(panel, box, paper)
+    bar = {
+        "x": box["x"][1] + 8 / paper_width,
+        "y": sum(box["y"]) / 2,
+        "len": box["y"][1] - box["y"][0],
+    }
     names = {}
     for letter in "xy":
         taken = sum(key.startswith(f"{letter}axis") for key in layout)
@@ -95,10 +126,7 @@ def _place(
         if name[0] == "x":
             axis = spaced_ticks(axis, paper_width)
         layout[f"{new[0]}axis{new[1:]}"] = axis | {"automargin": False}
-    drawn = [trace for layer in panel.layers for trace in layer.traces()]
-    if any(trace["type"] == "contour" for trace in panel.data):
-        drawn = [each for trace in drawn for each in _cased(trace)]
-    traces = [*panel.data, *drawn]
+    traces = traces_of(panel)
     traces = [t | {"colorbar": t["colorbar"] | bar} if "colorbar" in t else t for t in traces]
     if "scene" in panel.layout:
         taken = sum(key.startswith("scene") for key in layout)
@@ -211,7 +239,8 @@ def still(
             low = high - room * each.weight / sum(p.weight for p in column) / paper_height
             tallness = (high - low) * paper_height / ((x[1] - x[0]) * paper_width)
             zoomed = _zoomed(each, (zooms or {}).get(each.name, ()), tallness)
-            data += _place(zoomed, {"x": x, "y": (max(low, 0), high)}, layout, paper_width)
+            box = {"x": x, "y": (max(low, 0), high)}
+            data += _place(zoomed, box, layout, (paper_width, paper_height))
             top = low - _DOWN / paper_height
     if words:
         shift = {"xshift": _RIGHT - _LEFT, "yshift": -_DOWN}

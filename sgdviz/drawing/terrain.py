@@ -167,7 +167,7 @@ class ContourTerrain(Terrain):
         widths = self.landscape.view.width[:, 0]
         if 0.4 <= widths[0] / widths[1] <= 2.5:
             # Only at equal scales does the gradient cross the contours at right angles.
-            x |= {"constrain": "domain", "constraintoward": "right"}  # Next to the scale.
+            x |= {"constrain": "domain"}
             y |= {"constrain": "domain", "scaleanchor": "x"}
         self.layout = axes.layout(x, y)
 

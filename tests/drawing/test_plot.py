@@ -47,3 +47,12 @@ def test_text_stays_text_in_a_spreadsheet_and_in_a_page():
     page = standalone_page(scene, "</title><b>", "__TITLE__ <i>")
     assert "&lt;/title&gt;&lt;b&gt;" in page
     assert "__TITLE__ &lt;i&gt;" in page
+
+
+def test_letters_are_white_in_dark_wells_and_paths_lie_on_white_lines():
+    _, figure = figure_of(cost="himmelblau", steps=20)
+    (letters,) = (trace for trace in figure.data if "A" in (getattr(trace, "text", None) or ()))
+    assert set(letters.textfont.color) == {"#ffffff"}
+    casing, path = [trace for trace in figure.data if getattr(trace, "mode", "") == "lines"][:2]
+    assert casing.line.color == "#ffffff" != path.line.color
+    assert casing.line.width > path.line.width

@@ -22,6 +22,7 @@ from matplotlib.transforms import Bbox
 from sgdviz.drawing.layers import Trace
 from sgdviz.drawing.palette import GREY, INK, MUTED
 from sgdviz.drawing.scene import Panel, Scene
+from sgdviz.drawing.still import traces_of
 
 _MARKERS = {"star": "*", "diamond": "D", "x": "x", "square": "s", "cross": "+", "triangle": "^"}
 _TEXT: dict[str, Any] = {"fontsize": 8, "parse_math": False}
@@ -82,8 +83,9 @@ def _scatter(axes: Axes, trace: Trace) -> None:
             axes.scatter(x[own], y[own], areas[own], marker=shape, **style)
     if "text" in mode:
         above: dict[str, Any] = {"xytext": (0, 4), "textcoords": "offset points", "ha": "center"}
-        for text, *place in zip(trace.get("text", ()), x, y, strict=False):
-            axes.annotate(_words(text), tuple(place), **above, **_TEXT)
+        inks = trace.get("textfont", {}).get("color") or [INK] * len(x)
+        for text, ink, *place in zip(trace.get("text", ()), inks, x, y, strict=False):
+            axes.annotate(_words(text), tuple(place), color=ink, **above, **_TEXT)
 
 
 def _bars(axes: Axes, trace: Trace) -> None:
@@ -122,7 +124,7 @@ def _draw(figure: SubFigure, panel: Panel) -> None:
     axes, layout = figure.subplots(), panel.layout.get("scene", panel.layout)
     axes.set_title(panel.title, loc="left", fontsize=9, fontweight="bold", parse_math=False)
     by_axes: dict[tuple[str, str], list[Trace]] = {("x", "y"): []}
-    for trace in (*panel.data, *(trace for layer in panel.layers for trace in layer.traces())):
+    for trace in traces_of(panel):
         by_axes.setdefault((trace.get("xaxis", "x"), trace.get("yaxis", "y")), []).append(trace)
     for names, traces in by_axes.items():
         across, up = (layout[f"{name[0]}axis{name[1:]}"] for name in names)
