@@ -117,6 +117,8 @@ def _classes(column: Column, positive: str) -> tuple[Floats, tuple[str, ...]]:
     _check_spellings(column, codes, names)
     if not positive:
         return codes.astype(float), tuple(names)
+    if positive not in names and f"{positive}.0" in names:  # The first release's links drop it.
+        positive += ".0"
     chosen = _find(positive, names, "positive")
     return (codes == names.index(chosen)).astype(float), (f"not {chosen}", chosen)
 

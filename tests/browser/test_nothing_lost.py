@@ -141,6 +141,28 @@ def test_a_turned_surface_is_reloaded_shared_and_exported(visitor, new_visitor, 
     assert played_offline(visitor, new_visitor, tmp_path).camera() == turned
 
 
+#: A drag that is let go in full swing, with no frame drawn before the release or just after it.
+FLICK = """async (canvas) => {
+  const { left, top } = canvas.getBoundingClientRect();
+  const fire = (type, at, buttons) => canvas.dispatchEvent(
+    new MouseEvent(type, { clientX: left + 200 + 20 * at, clientY: top + 200, buttons }));
+  const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+  fire("mousemove", 0, 0);
+  fire("mousedown", 0, 1);
+  for (let at = 1; at <= 5; at++) await pause(30).then(() => fire("mousemove", at, 1));
+  fire("mouseup", 5, 0);
+  for (const until = performance.now() + 100; performance.now() < until; );
+  await pause(400);
+}"""
+
+
+def test_after_a_flick_the_camera_stays_where_the_link_has_it(visitor):
+    visitor.open("?cost=himmelblau&runs=50&show.surface=1")
+    visitor.panel("surface").locator(".gl-container canvas").evaluate(FLICK)
+    linked = visitor.settle().address()["show.zoom"].split(",")[1:4]
+    assert list(visitor.camera().values()) == pytest.approx([*map(float, linked)], abs=0.01)
+
+
 def played_offline(visitor, new_visitor, folder):
     file = folder / "slide.html"
     file.write_bytes(visitor.download("Offline player"))

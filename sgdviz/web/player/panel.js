@@ -1,6 +1,6 @@
 // One panel: a heading, a Plotly backdrop, and a canvas over it for the layers.
 import { PAINTERS, barSpan } from "./painters.js";
-import { cameraOf, onRender, projectionOf } from "./projection.js";
+import { cameraOf, holdCamera, onRender, projectionOf } from "./projection.js";
 
 export function element(tag, className, properties = {}) {
   return Object.assign(document.createElement(tag), { className }, properties);
@@ -161,8 +161,11 @@ export class Panel {
     const parts = camera ? [camera.eye, camera.center].map(({ x, y, z }) => [x, y, z]) : this.unzoom.hidden ? [] : [xaxis.range, yaxis.range];
     const digits = (part) => (camera ? 3 : Math.min(Math.max(3 - Math.floor(Math.log10(part[1] - part[0])), 0), 20));
     const numbers = parts.flatMap((part) => part.map((value) => Number(value.toFixed(digits(part)))));
-    if (String(numbers) !== String(this.zoom)) this.report?.({ kind: "zoom", panel: this.name, numbers });
+    if (String(numbers) === String(this.zoom)) return;
     this.zoom = numbers;
+    this.report?.({ kind: "zoom", panel: this.name, numbers });
+    // After a flick the camera would coast on, past the place that the link holds.
+    if (camera) holdCamera(this.plot, camera);
   }
 
   offerUnzoom() { this.unzoom.hidden = !this.zoomed().length; }

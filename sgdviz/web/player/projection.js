@@ -70,6 +70,10 @@ export function cameraOf(plot) {
   return plot._fullLayout?.scene?._scene?.glplot ? plot._fullLayout.scene._scene.getCamera() : null;
 }
 
+export function holdCamera(plot, { eye, center, up }) {
+  plot._fullLayout.scene._scene.camera.lookAt(...[eye, center, up].map(({ x, y, z }) => [x, y, z]));
+}
+
 /** Calls back whenever a 3-D scene has been rendered, which goes on after a drag has ended. */
 export function onRender(plot, callback) {
   const gl = plot._fullLayout.scene?._scene?.glplot;
