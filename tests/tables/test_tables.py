@@ -174,6 +174,6 @@ def test_the_point_of_a_missing_value_is_no_decimal_mark(missing):
 
 def test_a_class_that_is_a_word_keeps_its_ending():
     assert examples_in("mass,kind\n1,v1.0\n2,v1\n3,v1.0\n4,v1\n").classes == ("v1", "v1.0")
-    stored = examples_in("mass,kind\n3.5,v1.0\n1.2,v2.0\n7.1,v3.0\n", positive="v1")
+    stored = examples_in("mass,kind\n3.5,v1.0\n1.2,v2.0\n7.1,v3.0\n", label="kind", positive="v1")
     assert stored.classes == ("not v1.0", "v1.0")
     assert examples_in("mass,kind\n1,1.0\n2,2\n3,1.0\n4,2\n").classes == ("1", "2")
