@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping
 
 from sgdviz.drawing.display import Show
-from sgdviz.engine.rule import Rule
-from sgdviz.search.options import Search
 from sgdviz.settings.base import Settings
 from sgdviz.settings.knobs import Choice, Number
 from sgdviz.simulation.experiment import Experiment
@@ -13,10 +11,6 @@ from sgdviz.simulation.experiment import Experiment
 _ALWAYS = ("cost", "model", "data", "start", "optimizer", "rate", "steps", "runs", "seed")
 #: Of the display keys, those that choose which runs are drawn.
 _OF_THE_DISPLAY = ("focus", "follow")
-#: Global search's picture is of the walk, which these have no part in.
-_OF_THE_RACE = {*Rule.knobs(), "sampling", "batch", "precision", "page.seeds", "page.starts"} - {
-    "seed"
-}
 
 
 def _phrase(settings: Settings, name: str) -> str:
@@ -53,9 +47,7 @@ def caption_of(sections: Mapping[str, Settings]) -> str:
     subject = sections.get("")
     variants = [each for each in sections.values() if type(each) is type(subject)]
     others = [each for each in sections.values() if type(each) is not type(subject)]
-    unused = {key for each in others for key in each.ignores}
-    if any(isinstance(each, Search) for each in others):
-        unused |= _OF_THE_RACE
+    unused = {key for each in others for key in each.undrawn}
 
     def telling(settings: Settings) -> list[str]:
         used = (k for k in settings.pairs() if settings.prefix + k not in unused)

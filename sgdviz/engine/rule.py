@@ -115,6 +115,11 @@ class Rule(_OwnSettings):
             message = f"The factor is negative or undefined at t = {wrong[0]:,}; t starts at 0."
             raise InputError("factor" if self.applies("factor") else "schedule", message)
 
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some fields changed. A new `factor` becomes the schedule."""
+        implied = {"schedule": "formula"} if "factor" in changes else {}
+        return super().replace(**implied | changes)
+
     def knob(self, key: str) -> Knob:
         return self.method.knobs.get(key) or super().knob(key)
 

@@ -90,14 +90,25 @@ class Training(Rule):
         Switch("Standardise", True, "Gives each column a mean of 0 and a standard deviation of 1.")
     )
     copies: int = setting(
-        Number("Copies K", 1, 1, 10_000, (1, 1000), True, True, "Of every example in the set.")
+        Number(
+            "Copies K",
+            1,
+            1,
+            10_000,
+            (1, 1000),
+            log=True,
+            whole=True,
+            help="Of every example in the set.",
+        )
     )
     k: int = setting(Number("The count", 3, 1, 100, (1, 12), whole=True))
     seeding: str = setting(
         Choice("Start on", "random", {"random": "Random examples", "apart": "Examples far apart"})
     )
     window: float = setting(
-        Number("Window δ", 1, 1e-3, 100, (0.1, 10), True, help="How near a miss must be to count.")
+        Number(
+            "Window δ", 1, 1e-3, 100, (0.1, 10), log=True, help="How near a miss must be to count."
+        )
     )
     bias: bool = setting(Switch("Bias", True, "A weight on a constant input of 1."))
     spread: float = setting(
@@ -106,7 +117,9 @@ class Training(Rule):
         )
     )
     decay: float = setting(
-        Number("Weight decay", 0, 0, 100, (1e-5, 0.1), True, help="Times w, added to the gradient.")
+        Number(
+            "Weight decay", 0, 0, 100, (1e-5, 0.1), log=True, help="Times w, added to the gradient."
+        )
     )
     twist: float = setting(
         Number("Linear term", 0, 0, 1, help="The sigmoid is tanh(a) plus this times a.")
@@ -116,7 +129,16 @@ class Training(Rule):
     )
     sampling: str = setting(Choice("Gradient from", "replacement", _SAMPLINGS))
     batch: int = setting(
-        Number("Batch size", 1, 1, 1000, (1, 64), True, True, "Examples drawn for each step.")
+        Number(
+            "Batch size",
+            1,
+            1,
+            1000,
+            (1, 64),
+            log=True,
+            whole=True,
+            help="Examples drawn for each step.",
+        )
     )
     gain: str = setting(
         Choice(

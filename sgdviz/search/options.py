@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from sgdviz.engine.rule import Rule
 from sgdviz.settings.base import Settings, setting
 from sgdviz.settings.knobs import Choice, Number
 
@@ -51,6 +52,12 @@ class Search(Settings):
         if name == "angle":
             return self.applies("nudge") and self.nudge == "fixed"
         return name != "nudge" or self.method == "descent-ascent"
+
+    @property
+    def undrawn(self) -> tuple[str, ...]:
+        """The picture is of the walk, and these are the race's."""
+        rule = (name for name in Rule.knobs() if name != "seed")
+        return (*rule, "sampling", "batch", "precision", "page.seeds", "page.starts")
 
     def race_work(self, heaviness: float) -> float:
         """What the app's limit on one request counts, on a formula of that `heaviness`."""

@@ -121,6 +121,11 @@ class Settings(BaseModel):
         """Override in a page's options: the experiment's link keys that the page does not use."""
         return ()
 
+    @property
+    def undrawn(self) -> tuple[str, ...]:
+        """The link keys that have no part in the page's picture, and so none in its caption."""
+        return self.ignores
+
     @classmethod
     def refusal(cls, name: str, complaint: str) -> InputError:
         """A sentence that begins with a field's link key or, at its control, with its label."""

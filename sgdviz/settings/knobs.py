@@ -1,7 +1,7 @@
 """What a setting is called and which values it takes. Validation and the controls both read it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,7 @@ class Number:
     low: float
     high: float
     slider: tuple[float, float] | None = None
+    _: KW_ONLY
     log: bool = False
     whole: bool = False
     help: str = ""

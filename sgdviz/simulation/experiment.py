@@ -112,7 +112,16 @@ class Experiment(Rule):
         )
     )
     batch: int = setting(
-        Number("Batch size", 1, 1, 1000, (1, 64), True, True, "Examples drawn for each step.")
+        Number(
+            "Batch size",
+            1,
+            1,
+            1000,
+            (1, 64),
+            log=True,
+            whole=True,
+            help="Examples drawn for each step.",
+        )
     )
     precision: str = setting(
         Choice(

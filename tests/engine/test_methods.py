@@ -76,6 +76,7 @@ def test_steps_to_a_tolerance_on_a_quadratic(settings, steps):
 
 def test_a_typed_schedule_is_the_rate_times_its_factor():
     typed = Experiment(cost="bowl", factor="1 / (1 + t/50)")
+    assert Experiment(cost="bowl", schedule="cosine").replace(factor="1 / (1 + t/50)") == typed
     np.testing.assert_allclose(typed.rates(), typed.replace(schedule="power", t0=50).rates())
     assert Experiment.from_link(typed.link()) == typed
     assert (typed.rate_tail.power, typed.rate_tail.scale) == pytest.approx((1, 5), rel=1e-4)
