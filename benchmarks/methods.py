@@ -22,9 +22,19 @@ _OPTAX = {
     "radam": optax.radam,
     "lion": lambda rate: optax.lion(rate, weight_decay=0),
 }
+#: The cases that the methods are timed on, with their costs in NumPy.
+_COSTS = {
+    CASES[0]: lambda x: x * np.sin(1 / x),
+    CASES[1]: lambda x, y: (x * x + y - 11) ** 2 + (x + y * y - 7) ** 2,
+    CASES[4]: lambda x, y: (
+        (x * x + y * y) / 10 - 2 * np.exp(-((x - 1) ** 2) - y * y) + np.sin(x + 2 * y)
+    ),
+}
 
 
 def plain_loop(case: Case, runs: int, name: str, seed: int) -> object:
+    if name == "armijo":
+        return plain_armijo(case, runs, seed)
     generator, rate = np.random.default_rng(seed), case.rate
     w = np.repeat(np.array(case.start, float)[:, None], runs, axis=1)
     m, s, u, product = np.zeros_like(w), np.zeros_like(w), np.zeros_like(w), 1.0
@@ -68,6 +78,24 @@ def plain_loop(case: Case, runs: int, name: str, seed: int) -> object:
     return w
 
 
+def plain_armijo(case: Case, runs: int, seed: int) -> object:
+    """Each halving tries only the runs that are still searching."""
+    generator, cost = np.random.default_rng(seed), _COSTS[case]
+    w = np.repeat(np.array(case.start, float)[:, None], runs, axis=1)
+    for t in range(STEPS):
+        noise = case.beta * np.exp(-ALPHA * t) * generator.standard_normal(w.shape)
+        h = np.array(case.by_hand(*w)) + noise
+        here, slope, left = cost(*w), (h * h).sum(axis=0), np.arange(runs)
+        for size in case.rate * 0.5 ** np.arange(31):
+            tried = w[:, left] - size * h[:, left]
+            is_enough = cost(*tried) <= here[left] - 1e-4 * size * slope[left]
+            w[:, left[is_enough]] = tried[:, is_enough]
+            left = left[~is_enough]
+            if not left.size:
+                break
+    return w
+
+
 def in_optax(case: Case, runs: int, name: str) -> Callable[[int], object]:
     gradient, rule = jax.vmap(jax.grad(lambda w: case.in_jax(*w))), _OPTAX[name](case.rate)
 
@@ -89,7 +117,7 @@ def in_optax(case: Case, runs: int, name: str) -> Callable[[int], object]:
 def _first_order(name: str) -> tuple[float, float]:
     """The geometric mean of its ratios to the loop and to optax, which may lack the rule."""
     ratios = []
-    for case, runs in ((CASES[0], 2000), (CASES[1], 2000), (CASES[4], 10_000)):
+    for case, runs in zip(_COSTS, (2000, 2000, 10_000), strict=True):
         rivals: list[Any] = [lambda seed, c=case, n=runs: plain_loop(c, n, name, seed)]
         rivals += [in_optax(case, runs, name)] if name in _OPTAX else []
         mine, *theirs = medians(
@@ -147,7 +175,7 @@ def _own_rule() -> Iterator[Row]:
 
 
 def measure() -> Iterator[Row]:
-    for name in (*_OPTAX, "sam", "svrg"):
+    for name in (*_OPTAX, "sam", "svrg", "armijo"):
         to_plain, to_optax = _first_order(name)
         yield ratio_row(name, "plain NumPy loop", to_plain, 2)
         if name in _OPTAX:

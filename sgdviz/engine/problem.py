@@ -18,6 +18,8 @@ class Problem(ABC):
 
     examples: int
     batch: int
+    #: So many points may be sent to `cost` together, to spare calls, though some prove needless.
+    at_once = 1
 
     @abstractmethod
     def draw(self) -> None:
@@ -56,7 +58,7 @@ class Now:
         self.state: dict[str, Any] = {}
         #: The runs for which the optimiser could not take its proper step this time.
         self.hindered: Flags | bool = False
-        self._problem, self._clip = problem, clip
+        self.problem, self._clip = problem, clip
         self._noise: Floats | None = None
         self._asked = np.zeros(shape[1:])
 
@@ -64,11 +66,11 @@ class Now:
         """For the loop: go on to the next step."""
         self.t += 1
         self.rate, self._noise = rate, noise
-        self._problem.draw()
+        self.problem.draw()
         self.gradient = self._estimate(w, noise)
 
     def _estimate(self, w: Floats, noise: Floats | None) -> Floats:
-        h = self._problem.estimate(w)
+        h = self.problem.estimate(w)
         if noise is not None:
             h += noise
         if self._clip:  # The 1e-6 is PyTorch's.
@@ -78,28 +80,32 @@ class Now:
     @property
     def evaluations(self) -> Floats:
         """For each run so far: the costs and the gradients of single examples."""
-        return self._asked + (self.t + 1) * self._problem.batch
+        return self._asked + (self.t + 1) * self.problem.batch
 
     def estimate_at(self, w: Floats, with_noise: bool = True) -> Floats:
         """H somewhere else, on this step's examples."""
-        self._asked += self._problem.batch
+        self._asked += self.problem.batch
         self.gradient = self.gradient.copy()
         return self._estimate(w, self._noise if with_noise else None)
 
-    def cost(self, w: Floats, runs: Ints | slice = slice(None)) -> Floats:
-        """The exact cost. If `w` holds only some of the runs, `runs` says which."""
-        self._asked.reshape(-1)[runs] += self._problem.examples
-        return self._problem.cost(w)
+    def cost(self, w: Floats) -> Floats:
+        """The exact cost."""
+        self._asked += self.problem.examples
+        return self.problem.cost(w)
+
+    def count_costs(self, runs: Ints, counts: Ints | int) -> None:
+        """For an optimiser that asks the `problem` itself, as it wants costs for some runs only."""
+        self._asked.reshape(-1)[runs] += counts * self.problem.examples
 
     def gradient_at(self, w: Floats) -> Floats:
         """The exact gradient."""
-        self._asked += self._problem.examples
-        return self._problem.gradient(w)
+        self._asked += self.problem.examples
+        return self.problem.gradient(w)
 
     def hessian(self, w: Floats) -> Floats:
         """It counts as one gradient for each dimension."""
-        self._asked += self._problem.examples * len(w)
-        return self._problem.hessian(w)
+        self._asked += self.problem.examples * len(w)
+        return self.problem.hessian(w)
 
 
 #: Gives the next w. It may change the one that it is given, and return that.

@@ -8,6 +8,7 @@ from sgdviz.engine.problem import Now
 MOST_HALVINGS = 30
 #: A step must win this part of the fall that the slope promises.
 _ENOUGH = 1e-4
+_SIZES = 0.5 ** np.arange(MOST_HALVINGS + 1)[:, None]
 
 
 def _line_search(w: Floats, now: Now, direction: Floats) -> Floats:
@@ -17,17 +18,24 @@ def _line_search(w: Floats, now: Now, direction: Floats) -> Floats:
     costs, points = now.state["cost"], w.reshape(len(w), -1)
     moves = np.reshape(now.rate * direction, points.shape)
     promised = _ENOUGH * (moves * now.gradient.reshape(points.shape)).sum(axis=0)
-    searching = np.flatnonzero(np.isfinite(promised))
-    for halvings in range(MOST_HALVINGS + 1):
-        size = 0.5**halvings
-        tried = points.take(searching, axis=1) + size * moves.take(searching, axis=1)
-        reached = now.cost(tried, searching)
-        is_enough = reached <= costs[searching] + size * promised[searching]
-        done = searching[is_enough]
-        points[:, done], costs[done] = tried[:, is_enough], reached[is_enough]
-        searching = searching[~is_enough]
-        if not searching.size:
-            break
+    searching, sizes_left = np.flatnonzero(np.isfinite(promised)), _SIZES
+    while searching.size and sizes_left.size:
+        # The longer a search has lasted, the more halvings it tries in one go, which is quicker.
+        count = min(len(_SIZES) - len(sizes_left) + 1, now.problem.at_once // searching.size)
+        sizes, sizes_left = sizes_left[: max(count, 1)], sizes_left[max(count, 1) :]
+        # As (weight, size, run).
+        tried = sizes * moves.take(searching, axis=1)[:, None]
+        tried += points.take(searching, axis=1)[:, None]
+        reached = now.problem.cost(tried.reshape(len(w), -1)).reshape(len(sizes), -1)
+        is_enough = reached <= costs.take(searching) + sizes * promised.take(searching)
+        has_found = is_enough.any(axis=0)
+        found = np.flatnonzero(has_found)
+        first, done = is_enough.take(found, axis=1).argmax(axis=0), searching.take(found)
+        points[:, done], costs[done] = tried[:, first, found], reached[first, found]
+        searching = searching[~has_found]
+        # Only the costs that a search by one halving at a time would ask for are counted.
+        now.count_costs(done, first + 1)
+        now.count_costs(searching, len(sizes))
     now.hindered = np.zeros(w.shape[1:], bool)
     now.hindered.flat[searching] = True
     return points.reshape(w.shape)

@@ -1,6 +1,7 @@
 """Runs an expression graph as a list of NumPy calls on reused buffers. No code is generated."""
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from sgdviz.common.arrays import Floats, aligned
 from sgdviz.formulas.expression import Node, apply, in_order, ufunc
 from sgdviz.formulas.waves import LOOK_UPS, look_up
 
-_BLOCK = 2**13
+_BLOCK, _GRAIN = 2**13, 2**8
 #: A buffer for the inputs, and the function that computes the outputs from it.
 Bound = tuple[Floats, Callable[[], Floats]]
 
@@ -26,6 +27,12 @@ def _bound(op: str, arrays: list[Floats]) -> Callable[[], object]:
     if op in ("maximum", "minimum"):
         return functools.partial(ufunc(op), *arrays[:-1], out=arrays[-1])
     return functools.partial(ufunc(op), *arrays)
+
+
+def _block_length(points: int) -> int:
+    """Of equal blocks. It is rounded up to one of few lengths, so that kept buffers serve again."""
+    blocks = math.ceil(points / _BLOCK)
+    return math.ceil(points / blocks / _GRAIN) * _GRAIN
 
 
 class Program:
@@ -98,7 +105,7 @@ class Program:
 
     def keeping_buffers(self) -> Callable[[Floats], Floats]:
         """The same as calling the program, but quicker for one thread that calls it often."""
-        return functools.partial(self._in_blocks, functools.lru_cache(maxsize=8)(self.bind))
+        return functools.partial(self._in_blocks, functools.lru_cache(maxsize=16)(self.bind))
 
     @np.errstate(all="ignore")
     def _in_blocks(self, bind: Callable[[tuple[int, ...]], Bound], points: Floats) -> Floats:
@@ -106,9 +113,11 @@ class Program:
         flat = points.reshape(self._inputs, -1)
         size = flat.shape[1]
         results = np.empty((self._outputs, size), self.dtype)
-        inputs, run = bind((min(size, _BLOCK),))
-        for first in range(0, size, _BLOCK):
-            block = flat[:, first : first + _BLOCK]
+        length = _block_length(max(size, 1))
+        inputs, run = bind((length,))
+        for first in range(0, size, length):
+            block = flat[:, first : first + length]
             inputs[:, : block.shape[1]] = block
-            results[:, first : first + _BLOCK] = run()[:, : block.shape[1]]
+            inputs[:, block.shape[1] :] = 1
+            results[:, first : first + length] = run()[:, : block.shape[1]]
         return results.reshape(self._outputs, *points.shape[1:])

@@ -55,6 +55,8 @@ def _example_weights(experiment: Experiment, runs: Ints) -> Iterator[Floats]:
 class LandscapeProblem(Problem):
     """For positions of shape (dimension, *cells, run). The cells share their runs' examples."""
 
+    at_once = 2**15
+
     def __init__(self, experiment: Experiment, runs: Ints, cells: tuple[int, ...] = ()) -> None:
         self._cost, self._is_sampled = experiment.function, experiment.is_sampled
         self.examples = self._cost.examples
@@ -63,6 +65,7 @@ class LandscapeProblem(Problem):
         inputs, self._compute = program.bind((*cells, len(runs)))
         self._positions = inputs[: experiment.dimensions]
         self._shares = np.moveaxis(inputs[experiment.dimensions :], 0, -2)
+        self._value = self._cost.value_program.keeping_buffers()
         self._weights = _example_weights(experiment, runs)
 
     def draw(self) -> None:
@@ -74,7 +77,7 @@ class LandscapeProblem(Problem):
         return self._compute()
 
     def cost(self, w: Floats) -> Floats:
-        return self._cost.value(w)
+        return np.asarray(self._value(w)[0])
 
     def gradient(self, w: Floats) -> Floats:
         return self._cost.gradient(w)

@@ -39,6 +39,16 @@ def test_line_searches_on_rosenbrock(name, arrival):
     assert (VALLEY.function.value(path.T) < 1e-8).argmax() == arrival
 
 
+@pytest.mark.parametrize("rate", [0.1, 1, 3, 40, 1000, 1e6])
+def test_a_line_search_is_charged_for_its_halvings_and_no_more(rate):
+    size, tries = rate, 1
+    while (1 - 2 * size) ** 2 > 1 - 1e-4 * size * 4:
+        size, tries = size / 2, tries + 1
+    result = simulate(Experiment(cost="x^2", start=1, optimizer="armijo", rate=rate, steps=1))
+    assert result.final[0, 0] == pytest.approx(1 - 2 * size)
+    assert result.curves.evaluations.tolist() == [0, 2 + tries]  # And the start's cost and slope.
+
+
 def test_newton_on_rosenbrock_and_its_work():
     curves = simulate(VALLEY.replace(optimizer="newton", steps=5)).curves
     costs = [4.7319, 1411.85, 0.055966, 0.31319, 1.85e-11]
