@@ -28,6 +28,7 @@ _FEWEST_POINTS = 2048
 #: In a plane a well has few cells, so it matters where they fall. Two staggered lattices take turns
 #: of so many steps, and their errors cancel. Turns of one step would bias faint noise.
 _TURN = 8
+_THIN_EVERY = 128
 _MOST_SUBPOINTS = {1: 512, 2: 16}
 
 
@@ -272,6 +273,8 @@ class Density:
         if self.off_grid.masses.size:
             points = self._descended(self.off_grid.points, t)
             self.off_grid.move(self._nudged(points, t) if self._probing else points, variance)
+            if t % _THIN_EVERY == 0:
+                self.off_grid.thin()
         masses = self._laid_by_matrix(t)
         if masses is None:
             self.cloud = self._moved(t)

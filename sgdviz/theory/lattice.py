@@ -76,17 +76,22 @@ def _kernel(variance: float) -> Floats:
     return np.asarray(taps / taps.sum())
 
 
-def _convolved(masses: Floats, kernel: Floats) -> Floats:
+def _band(kernel: Floats) -> Floats:
+    """The matrix that blurs one strip: each row holds the kernel, one place further right."""
+    band, row = np.zeros((_STRIP, _STRIP + len(kernel) - 1)), np.arange(_STRIP)[:, None]
+    band[row, row + np.arange(len(kernel))] = kernel
+    return band
+
+
+def _convolved(masses: Floats, band: Floats) -> Floats:
     """Down each column. As products of matrices, it is several times as fast as `np.correlate`."""
-    (rows, columns), reach = masses.shape, len(kernel) - 1
+    (rows, columns), reach = masses.shape, band.shape[1] - _STRIP
     strips = math.ceil(rows / _STRIP)
     padded = np.zeros((strips * _STRIP + reach, columns))
     padded[reach // 2 : reach // 2 + rows] = masses
     down, along = padded.strides
     # Each strip, with the rows on either side that reach it.
     windows = as_strided(padded, (strips, _STRIP + reach, columns), (_STRIP * down, down, along))
-    band, row = np.zeros((_STRIP, _STRIP + reach)), np.arange(_STRIP)[:, None]
-    band[row, row + np.arange(len(kernel))] = kernel
     return np.asarray(band @ windows).reshape(-1, columns)[:rows]
 
 
@@ -157,6 +162,7 @@ class Lattice:
         if len(self.shape) == 1:
             masses = np.correlate(masses, kernel, "same")
         else:
-            masses = _convolved(_convolved(masses.reshape(self.shape), kernel).T, kernel).T.ravel()
+            band = _band(kernel)
+            masses = _convolved(_convolved(masses.reshape(self.shape), band).T, band).T.ravel()
         masses += 1e-40  # Keeps the tails from subnormal numbers, which are very slow.
         return masses

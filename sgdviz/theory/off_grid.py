@@ -11,6 +11,8 @@ from sgdviz.simulation.runs import DIVERGED_BEYOND
 from sgdviz.theory.lattice import Cloud, grouped
 
 _MOST_POINTS = 2000
+#: Neighbours may always merge into a point of this much probability, which no result shows.
+_LIGHT = 2e-5
 
 
 def _nearest_for(risks: Floats) -> Floats:
@@ -48,12 +50,13 @@ class OffGrid:
         self._missed = np.append(self._missed, np.zeros(len(masses)))
         self._nearest = np.append(self._nearest, np.full(len(masses), np.inf))
         if len(self.masses) > self._room:
-            self._thin()
+            self.thin()
 
-    def _thin(self) -> None:
+    def thin(self) -> None:
         """Merge neighbours, in boxes that grow with their distance from the view."""
         boxes = 16 * np.arcsinh(self._view.to_unit(self.points) - 0.5)
-        order, firsts = grouped(self.masses, boxes, _MOST_POINTS // 4)
+        count = min(_MOST_POINTS // 4, int(self.masses.sum() / _LIGHT))
+        order, firsts = grouped(self.masses, boxes, count)
         sums = (np.vstack([self.points, self._missed, self._risks()]) * self.masses)[:, order]
         self.masses = np.add.reduceat(self.masses[order], firsts)
         values = np.add.reduceat(sums, firsts, axis=1) / self.masses
