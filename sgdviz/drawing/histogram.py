@@ -1,6 +1,6 @@
 """Where the runs are, as bars with intervals and as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -101,7 +101,7 @@ class Slots:
     def row_axis(self, **more: Any) -> axes.Axis:
         return category_axis(self._labels, **more)
 
-    def below(self, curve_layout: dict[str, Any], tallest: float) -> dict[str, Any]:
+    def below(self, curve_layout: Mapping[str, Any], tallest: float) -> dict[str, Any]:
         """A curve's layout with room for bars under it, and for the misses beside them."""
         # One miss has its room kept, so that the curve does not jump as it comes and goes.
         end = 0.87 - 0.08 * max(len(self._row) - 1, 0)
@@ -111,7 +111,7 @@ class Slots:
             "yaxis": curve_layout["yaxis"] | {"domain": [0.42, 1]},
             "yaxis2": axes.share_axis(tallest, domain=[0, 0.38], anchor="x"),
         }
-        return curve_layout | beside | stacked
+        return {**curve_layout, **beside, **stacked}
 
 
 def _fine_histogram(history: History, shares: Floats, **style: Any) -> Curve:

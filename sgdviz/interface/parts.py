@@ -139,16 +139,18 @@ def share_menu(visit: Visit[Any], switches: Sequence[str] = ("projector", "play"
     return Folder("Share", inside, floats=True)
 
 
-def menus(visit: Visit[Any], report: Report, title: str, files: Files) -> list[Block]:
+def menus(
+    visit: Visit[Any], report: Report, title: str, files: Files, before: Sequence[Block] = ()
+) -> Block:
     """Share, and Export: the `files`, and the picture as a page that plays, an image or a video."""
     downloads = [blocks.Download(*each) for each in files.items()]
     inside = [*downloads, offline_player(visit, report, title), *pictures(visit, report.scene)]
-    return [GAP, share_menu(visit), Folder("Export", inside, floats=True)]
+    return Group("tools", [*before, share_menu(visit), Folder("Export", inside, floats=True)])
 
 
 def withheld(page: ReportPage[Any, Any], visit: Visit[Setup[Any, Any]]) -> Showing:
     """A page at step 0, with nothing on it that tells how the runs will end."""
     preview = yield from page.previewing(visit.state, visit.around)
-    tools = [Button("Run it", Edit("reveal"), is_primary=True), GAP, share_menu(visit)]
+    tools = [Button("Run it", Edit("reveal"), is_primary=True), Group("tools", [share_menu(visit)])]
     shown = picture(visit, preview.scene, "preview")
     yield [screen(blocks.Heading(page.title), preview, shown, tools)]

@@ -85,6 +85,14 @@ def test_a_hidden_result_waits_for_the_room_and_then_plays(visitor):
     assert visitor.back().verdict().startswith("Step 0")
 
 
+def test_share_stays_open_while_the_result_is_hidden_and_shown(visitor):
+    visitor.open("?cost=double-well").press("Share")
+    for is_hidden in (True, False):
+        visitor.page.get_by_role("switch", name="Hide the result").click()
+        assert visitor.settle().verdict().startswith("Step 0") == is_hidden
+        expect(visitor.box("Link")).to_be_visible()
+
+
 def test_any_panel_fills_the_screen_and_gives_it_back(new_visitor):
     visitor = new_visitor(size=PROJECTOR).open("?cost=himmelblau&show.projector=1")
     before = visitor.panel("histogram").bounding_box()

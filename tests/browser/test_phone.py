@@ -41,3 +41,9 @@ def test_a_lesson_is_done_on_a_phone(new_visitor):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Next lesson").tap()
     assert in_sight(page.get_by_role("heading", name="5. The α/β trade-off"))
+
+
+def test_a_long_counter_leaves_room_for_the_time_slider(new_visitor):
+    visitor = new_visitor(**PHONE).open("networks")
+    assert "example gradient" in visitor.player().inner_text()
+    assert visitor.slider("Time").bounding_box()["width"] > 50

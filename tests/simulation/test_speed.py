@@ -7,6 +7,7 @@ import sgdviz
 from sgdviz import Experiment, simulate, sweep
 from sgdviz.common.jobs import finish
 from sgdviz.drawing.display import Show
+from sgdviz.drawing.layers import Bars
 from sgdviz.simulation.best_rate import finding_best_rate
 from sgdviz.simulation.speed import SpeedOptions, timing
 from sgdviz.theory.quadratic import contraction, optimal
@@ -74,6 +75,18 @@ def test_the_histogram_gives_way_only_where_there_is_one_outcome():
     assert panels(explored("cost=ravine")) == ["contours", "cost"]
     assert "histogram" in panels(explored("cost=himmelblau&runs=100"))
     assert "histogram" in panels(explored("cost=ravine&beta=30&runs=100&alpha=0"))
+
+
+@pytest.mark.parametrize(
+    ("link", "has_bars", "has_positions"),
+    [("cost=double-well", True, True), ("cost=bowl", False, True), ("cost=kink", False, False)],
+)
+def test_on_a_line_one_outcome_has_no_bar_and_runs_at_one_place_no_histogram(
+    link, has_bars, has_positions
+):
+    curve = explored(link).scene.columns[0][0]
+    assert any(isinstance(layer, Bars) for layer in curve.layers) == has_bars
+    assert ("yaxis2" in curve.layout) == has_positions
 
 
 def test_a_race_is_told_by_its_speed():

@@ -22,6 +22,14 @@ def report(link):
     return finish(tuning(Experiment.from_link(link), options))
 
 
+@pytest.mark.parametrize(
+    ("link", "has_one"),
+    [("cost=double-well", True), (PRESETS["Rate against momentum"].link, False)],
+)
+def test_the_trade_off_is_drawn_only_where_there_is_one(link, has_one):
+    assert ("frontier" in [panel.name for panel in report(link).scene.columns[1]]) == has_one
+
+
 def test_the_map_fills_in_and_no_cell_changes():
     stages = [finish(mapping(grid_of(WELL, SMALL), n))["success"] for n in range(1, STAGES + 1)]
     known = [int(np.isfinite(stage).sum()) for stage in stages]

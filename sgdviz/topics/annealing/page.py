@@ -38,7 +38,7 @@ class AnnealingPage(LandscapePage[Annealing]):
             "Python script": script_file(experiment_script, self.name, setup.subject, setup.options)
         }
         heading = Heading(topic.title, topic.intro)
-        tools = [self.carry(visit), *parts.menus(visit, seen, topic.title, files)]
+        tools = [self.carry(visit), parts.menus(visit, seen, topic.title, files)]
         yield [
             parts.screen(heading, seen, parts.picture(visit, seen.scene), tools),
             Words(topic.notes, "caption"),

@@ -192,7 +192,7 @@ class ComparePage(ReportPage[Comparison, CompareOptions]):
         menus = parts.menus(visit, report, " against ".join(labels), own_files)
         measures = ("page.tolerance", "page.against") if "Scoreboard" in report.tables else ()
         heading = Heading(preset or self.title, PRESETS[preset].point if preset else intro)
-        tools = [*parts.options(visit, visit.controls("page.run", *measures)), *menus]
+        tools = [*parts.options(visit, visit.controls("page.run", *measures)), menus]
         yield [
             parts.screen(heading, report, parts.picture(visit, report.scene), tools),
             *parts.tables(report),

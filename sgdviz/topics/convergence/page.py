@@ -44,7 +44,7 @@ class ConvergencePage(LandscapePage[Convergence]):
         own_files = files(setup.subject, setup.options)
         tools += [
             self.carry(visit),
-            *parts.menus(visit, seen, setup.subject.entry.formula, own_files),
+            parts.menus(visit, seen, setup.subject.entry.formula, own_files),
         ]
         heading = Heading(self.title, say(PRESETS[preset].point if preset else INTRODUCTION))
         checklist = parts.listing("Checklist", seen.tables["Checklist"])

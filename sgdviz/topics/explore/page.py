@@ -112,9 +112,9 @@ class ExplorePage(LandscapePage[Show]):
         # The prediction must not delay the picture, so the page is first drawn without it.
         for stage in dict.fromkeys([layers.replace(predict=False), layers]):
             seen = yield from visit.around.compute(exploring, experiment, stage)
-            menus = parts.menus(visit, seen, experiment.entry.formula, files(seen))
-            switches = parts.options(visit, _layer_switches(visit))
-            tools = [*switches, Group("tools", [*_run_tools(visit, seen), *menus[1:]])]
+            title, run_tools = experiment.entry.formula, _run_tools(visit, seen)
+            menus = parts.menus(visit, seen, title, files(seen), before=run_tools)
+            tools = [*parts.options(visit, _layer_switches(visit)), menus]
             shown = parts.picture(visit, seen.scene)
             # The first sight of the app is of runs that move.
             if not visit.around.request.has_link:

@@ -69,6 +69,7 @@ class _Histogram(NamedTuple):
     legend: list[LegendEntry]
     #: At the end.
     tallest: float
+    summary: str
 
 
 def _histogram(found: Computed) -> _Histogram:
@@ -86,7 +87,20 @@ def _histogram(found: Computed) -> _Histogram:
     if prediction:
         layers += histogram.predicted_layers(slots, history, prediction)
         legend.append(LegendEntry("predicted", INK))
-    return _Histogram(slots, layers, legend, max(slots.tallest(each[-1]) for each in courses))
+    tallest = max(slots.tallest(each[-1]) for each in courses)
+    summary = histogram.histogram_summary(found.key, history.result)
+    return _Histogram(slots, layers, legend, tallest, summary)
+
+
+def _over_histogram(curve: Panel, history: History, bars: _Histogram) -> Panel:
+    """A curve with the runs' positions under it, and a bar under each minimum."""
+    return replace(
+        curve,
+        layers=[*curve.layers, histogram.spread_silhouette(history), *bars.layers],
+        legend=[*curve.legend, LegendEntry("positions", GREY, "▒"), *bars.legend],
+        layout=bars.slots.below(curve.layout, bars.tallest),
+        summary=f"{curve.summary} {bars.summary}",
+    )
 
 
 def _lens(found: Computed, show: Show) -> Lens:
@@ -145,22 +159,21 @@ def explore_scene(found: Computed, show: Show) -> Scene:
         lens_layers, lens_legend = lens.drawn()
         moving, extra, captions = moving + lens_layers, extra + lens_legend, lens.captions
     layers, legend = overlays.dressed(terrain, key, experiment, show, moving)
-    slots, bars, bar_legend, tallest = _histogram(found)
-    where = histogram.histogram_summary(key, result)
+    bars = _histogram(found)
     which = f" that ended in {show.focus}" if focus else ""
     title = f"Run {followed.run}" if followed else f"Runs{which}" if focus else terrain.title
     moved = "lens" if show.curvature else "start"
     click = "" if terrain.name == "surface" else f"Click to move the {moved}; drag to zoom"
 
+    # One full bar says nothing.
+    is_one_bar = result.is_about_speed and not (show.pin or show.predict)
     if on_line:
-        left = terrain.panel(
-            [*layers, histogram.spread_silhouette(history), *bars],
-            [*legend, *extra, LegendEntry("positions", GREY, "▒"), *bar_legend],
-            title=title,
-            click=click,
-            layout=slots.below(terrain.layout, tallest),
-            summary=f"{terrain.summary} {where}",
-        )
+        left = terrain.panel(layers, legend + extra, title=title, click=click)
+        peak = float(history.spread[-1].max()) / experiment.runs
+        if not is_one_bar:
+            left = _over_histogram(left, history, bars)
+        elif peak < 0.4:  # The runs hover, and how widely is worth seeing.
+            left = _over_histogram(left, history, bars._replace(layers=[], legend=[], tallest=peak))
         x = axes.StepAxis(experiment.steps).place(trails.steps)
         lines = Paths(x=x, y=trails.positions[:, 0], **style, opacity=0.9)
         whose = f"run {followed.run}" if followed else count_of(len(trails.runs), "run") + which
@@ -170,18 +183,18 @@ def explore_scene(found: Computed, show: Show) -> Scene:
         right = Panel(
             name="histogram",
             title="Where the runs are",
-            summary=where,
-            layout=axes.layout(slots.row_axis(), axes.share_axis(tallest)),
-            layers=bars,
-            legend=bar_legend,
+            summary=bars.summary,
+            layout=axes.layout(bars.slots.row_axis(), axes.share_axis(bars.tallest)),
+            layers=bars.layers,
+            legend=bars.legend,
         )
-    # One full bar says nothing, and the sharpness takes the place of the positions.
-    is_one_bar = result.is_about_speed and not (on_line or show.pin or show.predict)
-    beside = [] if is_one_bar or (on_line and show.curvature) else [replace(right, weight=1.35)]
+    # On a line, the sharpness takes the place of the positions.
+    is_left_out = show.curvature if on_line else is_one_bar
+    beside = [] if is_left_out else [replace(right, weight=0.8 if is_one_bar else 1.35)]
     scene = Scene(
         columns=[[left], [*beside, *_timelines(found, show)]],
         captions=captions,
-        widths=(1.7, 1) if on_line else (1.3, 1),
+        widths=(1.7, 1) if on_line and not is_one_bar else (1.3, 1),
         clock=history.steps,
         shows=experiment.fingerprint,
     )

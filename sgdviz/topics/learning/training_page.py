@@ -243,7 +243,7 @@ class TrainingPage(ReportPage[Training, Options]):
             notes.append(_NOT_IN_THE_LINK)
         own_files = files(self.name, training, options, report, own.pasted if own else "")
         menus = parts.menus(visit, report, training.kind.label, own_files)
-        tools = [*parts.options(visit, self.tools(visit, examples)), *menus]
+        tools = [*parts.options(visit, self.tools(visit, examples)), menus]
         yield [
             parts.screen(heading, report, parts.picture(visit, report.scene), tools),
             *parts.tables(report),

@@ -58,11 +58,10 @@ def _against(first: Flags, second: Flags) -> str:
 def _verdict(courses: Courses, hits: dict[str, Flags], labels: dict[str, str]) -> str:
     training = courses["langevin"].trained.training
     if training.beta or training.output_beta:
-        rivals = (
-            f"{_against(hits['langevin'], hits[name])} {labels[name]}"
-            for name in ("batch", "restarts")
-        )
-        verdict = f"Allowing for sampling error, Langevin {' and '.join(rivals)}."
+        first, second = (_against(hits["langevin"], hits[name]) for name in ("batch", "restarts"))
+        joint = "and" if first == second else f"and {second}"
+        rivals = f"{first} {labels['batch']} {joint} {labels['restarts']}"
+        verdict = f"Allowing for sampling error, Langevin {rivals}."
     else:
         verdict = "Langevin's rule adds no noise here; raise the noise size β."
     share = courses["incremental"].work / courses["batch"].work

@@ -87,7 +87,7 @@ class SearchPage(LandscapePage[Search]):
             menus = parts.menus(visit, seen, experiment.entry.formula, own_files)
             walked, critical = parts.tables(seen)
             heading = Heading(self.title, f"{_INTROS[search.method]} The methods race below.")
-            tools = [self.carry(visit), *menus]
+            tools = [self.carry(visit), menus]
             return [
                 parts.screen(heading, seen, parts.picture(visit, seen.scene), tools),
                 Heading("The race", level=2),

@@ -91,7 +91,7 @@ class TunePage(LandscapePage[Tuning]):
             tools.append(parts.link_to(visit, "Open the best", best))
         tools.append(_cell_menu(seen.grid))
         own_files = files(experiment, visit.state.options)
-        return tools + parts.menus(visit, seen, experiment.entry.formula, own_files)
+        return [*tools, parts.menus(visit, seen, experiment.entry.formula, own_files)]
 
     def showing(self, visit: Visit[_Setup]) -> Showing:
         setup = visit.state

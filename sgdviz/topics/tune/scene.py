@@ -101,5 +101,6 @@ def tune_scene(
     )
     # With one minimum there is nothing to miss, and speed is what is left to tune.
     large, small = (speed, chance) if len(experiment.landscape.depths) == 1 else (chance, speed)
-    shows = joint_link(experiment, options)
-    return Scene(columns=[[large], [small, trade]], widths=(1.25, 1), shows=shows)
+    is_no_trade = large is speed and (success[~np.isnan(steps)] == 1).all()
+    beside = [small] if is_no_trade else [small, trade]
+    return Scene(columns=[[large], beside], widths=(1.25, 1), shows=joint_link(experiment, options))
