@@ -132,7 +132,9 @@ def _rates(own: Own, t: Floats, first: float) -> Floats:
 
 
 def schedule_kind(own: Own) -> ScheduleKind:
-    # How a function ends cannot be known, so it is taken to go on.
-    tail = functools.partial(Tail, is_exact=False)
+    def tail(first: float) -> Tail:
+        """A function is asked only about the steps that are run, so it promises none after them."""
+        return Tail(0, is_exact=False)
+
     latex = r"<rate> \cdot \text{your schedule}(t)"
     return ScheduleKind(own.label, functools.partial(_rates, own), tail, latex)

@@ -15,7 +15,7 @@ from sgdviz.interface.blocks import Block, Button, Edit, Group, Picture, Verdict
 from sgdviz.interface.visit import ROOM_KEYS, Pairs, State, Surroundings, Visit, owner_of
 from sgdviz.learning.examples import Examples
 from sgdviz.settings import links
-from sgdviz.settings.base import Settings, joint_link
+from sgdviz.settings.base import HasFingerprint, Settings, joint_link
 from sgdviz.simulation.experiment import Experiment
 
 if TYPE_CHECKING:
@@ -99,11 +99,9 @@ class Page(ABC, Generic[State]):
         return Visit(self.name, self.path, state, show, sections, whole, around)
 
 
-class _Subject(Protocol):
+class _Subject(HasFingerprint, Protocol):
     @property
     def work(self) -> float: ...
-
-    def link(self) -> str: ...
 
 
 Subject = TypeVar("Subject", bound=_Subject)
@@ -263,5 +261,5 @@ class ReportPage(Page[Setup[Subject, Options]]):
         if edit.key == "reset":
             return Change(links.read(self.afresh(visit)) | visit.room)
         if edit.key == "carry":
-            return Change(links.read(visit.state.subject.link()) | visit.room, page=edit.text)
+            return Change(links.read(visit.state.subject.fingerprint) | visit.room, page=edit.text)
         return self.changed(visit, self.texts_for(visit, edit))

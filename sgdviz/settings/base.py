@@ -237,10 +237,12 @@ class Settings(BaseModel):
         return cls.refusal(name, f"must be {cls.knobs()[name].expects}, not {quoted(given)}")
 
 
-class HasLink(Protocol):
-    def link(self) -> str: ...
+class HasFingerprint(Protocol):
+    @property
+    def fingerprint(self) -> str: ...
 
 
-def joint_link(*parts: HasLink) -> str:
-    """One link that holds all of these settings."""
-    return links.write({k: text for part in parts for k, text in links.read(part.link()).items()})
+def joint_link(*parts: HasFingerprint) -> str:
+    """One link that holds all of these settings. A Python function stands in it by name only."""
+    pairs = (links.read(part.fingerprint) for part in parts)
+    return links.write({key: text for each in pairs for key, text in each.items()})

@@ -106,7 +106,9 @@ class Comparison:
             if not index or key in varied or ("cost" in varied and key.startswith(PARAMETER))
         }
 
-    def link(self) -> str:
+    @property
+    def fingerprint(self) -> str:
+        """The link of all the variants, as `Settings.fingerprint` is of one."""
         return links.write(self.pairs())
 
     @property

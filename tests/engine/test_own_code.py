@@ -137,3 +137,20 @@ def test_a_traced_cost_is_the_function_and_has_a_link(cost):
 
 def test_a_list_of_losses_is_a_cost_of_examples():
     assert Experiment(cost=lambda x: [(x - k) ** 2 for k in range(3)]).function.examples == 3
+
+
+@pytest.mark.parametrize(
+    ("page", "options"), [("tune", {"size": 3, "runs": 10}), ("annealing", {}), ("search", {})]
+)
+def test_a_page_reports_on_an_own_schedule_as_on_the_same_formula(page, options):
+    well = Experiment(cost="double-well", runs=50, steps=200)
+    own = sgdviz.report(page, well.replace(schedule=lambda t: 1 / (1 + t / 64)), **options)
+    typed = sgdviz.report(page, well.replace(factor="1 / (1 + t/64)"), **options)
+    assert own.facts == pytest.approx(typed.facts, nan_ok=True)
+
+
+def test_nothing_is_claimed_of_how_an_own_schedule_goes_on():
+    dying = Experiment(cost="(x^2-1)^2", start=0.1, runs=5, schedule=lambda t: 0.5**t)
+    assert "died away" in sgdviz.report("explore", dying).reason
+    with pytest.raises(InputError, match="factor="):
+        sgdviz.report("convergence", dying)

@@ -23,7 +23,7 @@ def read(link):
     ],
 )
 def test_a_link_holds_every_variant(link):
-    assert read(read(link).link()).variants == read(link).variants
+    assert read(read(link).fingerprint).variants == read(link).variants
 
 
 def test_a_fault_names_its_variant():

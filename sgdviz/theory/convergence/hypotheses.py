@@ -7,8 +7,10 @@ from typing import Literal
 import numpy as np
 
 from sgdviz.common.arrays import Floats
+from sgdviz.common.errors import InputError
 from sgdviz.common.jobs import Job, remembered
 from sgdviz.common.wording import number, point
+from sgdviz.engine.own import Own
 from sgdviz.landscapes.landscape import Landscape
 from sgdviz.simulation.experiment import Experiment
 from sgdviz.theory.convergence.probes import Field, Probes, Witness
@@ -38,6 +40,13 @@ class Check:
 
 
 def _rule_checks(experiment: Experiment) -> list[Check]:
+    if isinstance(experiment.schedule, Own):
+        raise InputError(
+            "schedule",
+            "The theorems turn on how a schedule ends, which a Python function does not show; "
+            "write it as a formula, such as factor='1/(1 + t/50)'.",
+        )
+
     def exact(name: str, statement: str, holds: bool, why: str) -> Check:
         return Check(name, statement, _BOTH, "holds" if holds else "fails", why)
 
