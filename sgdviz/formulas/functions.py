@@ -23,6 +23,10 @@ def _named(name: str, build: Callable[..., Node], arguments: int = 1) -> Functio
     return Function(build, rf"\operatorname{{{name}}}", arguments)
 
 
+def _one_over(op: str, name: str) -> Function:
+    return _named(name, lambda u: reciprocal(apply(op, u)))
+
+
 def _extreme(op: str, latex: str) -> Function:
     def build(*values: Node) -> Node:
         return functools.reduce(functools.partial(apply, op), values)
@@ -34,10 +38,14 @@ def _clip(value: Node, low: Node, high: Node) -> Node:
     return apply("minimum", apply("maximum", value, low), high)
 
 
+_HYPERBOLIC_INVERSES = ("arcsinh", "arccosh", "arctanh")
+_RECIPROCALS = dict(sec="cos", csc="sin", cot="tan", sech="cosh", csch="sinh", coth="tanh")
 FUNCTIONS = {
     **{name: _operation(name, "\\" + name) for name in ("sin", "cos", "tan", "exp")},
     **{name: _operation(name, "\\" + name) for name in ("sinh", "cosh", "tanh")},
     **{name: _operation(name, "\\" + name) for name in ("arcsin", "arccos", "arctan")},
+    **{name: _operation(name, rf"\operatorname{{{name}}}") for name in _HYPERBOLIC_INVERSES},
+    **{name: _one_over(op, name) for name, op in _RECIPROCALS.items()},
     "log": _operation("log", r"\ln"),
     "log2": _operation("log2", r"\log_2"),
     "log10": _operation("log10", r"\log_{10}"),
@@ -66,6 +74,9 @@ _OTHER_NAMES = {
     "arcsin": "asin",
     "arccos": "acos",
     "arctan": "atan",
+    "arcsinh": "asinh",
+    "arccosh": "acosh",
+    "arctanh": "atanh",
     "log": "ln",
     "power": "pow",
     "abs": "absolute fabs",

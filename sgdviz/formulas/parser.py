@@ -272,7 +272,7 @@ class Parser:
             if degree.parts[1].parts == (Syntax("number", "3"),):
                 return Syntax("call", "cbrt", (self._argument(),))
             return Syntax("call", "power", (self._argument(), degree))
-        power = self._deeper(self._atom) if self._take("^") else None
+        power = self._exponent_of_function() if self._take("^") else None
         if power and power.kind == "brackets":
             power = power.parts[0]
         if power and power.kind != "number":
@@ -282,6 +282,11 @@ class Parser:
             )
         call = Syntax("call", name, self._values_of(name))
         return Syntax("power", parts=(call, power)) if power else call
+
+    def _exponent_of_function(self) -> Syntax:
+        is_negative = self._take("-")
+        atom = self._deeper(self._atom)
+        return Syntax("negative", parts=(atom,)) if is_negative else atom
 
     def _values_of(self, name: str) -> tuple[Syntax, ...]:
         function = FUNCTIONS[name]

@@ -36,6 +36,7 @@ _ROUNDINGS = {r"\lfloor": "floor", "⌊": "floor", r"\lceil": "ceil", "⌈": "ce
 _ADVICE = {
     ".": "call functions by name alone, as in abs(x) or pow(x, 2), and not as x.abs()",
     "%": "remove a comment whole, and write a remainder as a - b*floor(a/b)",
+    "//": "remove a comment whole, and write a rounded division as floor(a/b)",
     **dict.fromkeys((r"\quad", r"\qquad"), "remove it, with any equation number or domain"),
 }
 _LIBRARIES = "np|numpy|jnp|jax|math|torch|nn|functional|F|tf|sp|sym|sympy|scipy|special"
@@ -55,16 +56,19 @@ _TOKEN = re.compile(
       | \\(?:operatorname|text|math[a-z]+|boldsymbol|bm|vec)\{{(?P<styled>\\?[A-Za-z]+)\}}
       | (?P<command>\\[A-Za-z]+)
       | (?:(?:{_LIBRARIES})\.)*
-        (?P<word>[A-Za-z]*(?i:log)(?:10|1p|2)(?![0-9])|expm1|[A-Za-z]+|[α-ωΓΔΘΛΞΣΦΨΩ√])
+        (?P<word>[A-Za-z]*(?i:log)(?:10|1p|2)(?![0-9])|expm1
+          |(?:a(?:rc)?tan2|exp2|relu6)(?=\()|[A-Za-z]+|[α-ωΓΔΘΛΞΣΦΨΩ√])
       | (?P<subscript>_[0-9]+|_\{{[0-9]+\}}|[₀-₉]+|\[(?:\.\.\.|:),\s*[0-9]+\])
-      | (?P<sign>\*\*|\.[*/^]|[<>:]=|\\[{{}}|]|[-+*/^(),;|\[\]{{}}<>≤≥‖=:@_])
+      | (?P<sign>\*\*|//|\.[*/^]|[<>:]=|\\[{{}}|]|[-+*/^(),;|\[\]{{}}<>≤≥‖=:@_])
       | (?P<unknown>\S)
     )""",
     re.VERBOSE,
 )
+# Any other letter before a function's name may make another's, as in rsqrt or acot.
+_FUNCTION = f"(?:^|(?<=[xyw])|(?<=pi))(?:{'|'.join(FUNCTIONS)})"
 # Letters run together are a product only where no one could mean a name: ax, xy, xe, xsin, sinx.
 _RUN_TOGETHER = re.compile(
-    rf"(pi|[a-z])??([xyw]{{0,2}})(?:(e|pi)|({'|'.join(FUNCTIONS)})([xyw])?)?", re.IGNORECASE
+    rf"(pi|[a-z])??([xyw]{{0,2}})(?:(e|pi)|({_FUNCTION})([xyw])?)?", re.IGNORECASE
 )
 
 
