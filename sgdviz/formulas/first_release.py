@@ -31,6 +31,7 @@ def _spelled_out(text: str, parameters: frozenset[str]) -> str:
     heading = _HEADING.match(text)
     body = text[heading.end() :].strip() if heading else text
     body = re.sub(r"(?<=[0-9])\.\^", ". ^", body)  # The point was the number's, and not MATLAB's.
+    body = re.sub(r"\^\+(?=\s*[-+])", "^", body)  # The plus was a sign, and no positive part.
     tokens = []
     for token in tokenize(body):
         tokens += split_word(token, ()) if token.kind == "word" else [token]

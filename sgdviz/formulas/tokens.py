@@ -36,6 +36,10 @@ _ROUNDINGS = {r"\lfloor": "floor", "⌊": "floor", r"\lceil": "ceil", "⌈": "ce
 _ADVICE = {
     ".": "call functions by name alone, as in abs(x) or pow(x, 2), and not as x.abs()",
     "%": "remove a comment whole, and write a remainder as a - b*floor(a/b)",
+    "°": "write an angle in radians, as in 30*pi/180",
+    "∈": "leave out the domain, and set the view to it",
+    **dict.fromkeys("ˣʸʷᵗⁿᵀ⁻⁺⁽", "write a power with ^ and brackets, as in e^(-x^2)"),
+    **dict.fromkeys(("^+", "^{+}", "_+", "_{+}"), "write a positive part as max(0, 1-x)"),
     "//": "remove a comment whole, and write a rounded division as floor(a/b)",
     **dict.fromkeys((r"\quad", r"\qquad"), "remove it, with any equation number or domain"),
 }
@@ -59,6 +63,7 @@ _TOKEN = re.compile(
         (?P<word>[A-Za-z]*(?i:log)(?:10|1p|2)(?![0-9])|expm1
           |(?:a(?:rc)?tan2|exp2|relu6)(?=\()|[A-Za-z]+|[α-ωΓΔΘΛΞΣΦΨΩ√])
       | (?P<subscript>_[0-9]+|_\{{[0-9]+\}}|[₀-₉]+|\[(?:\.\.\.|:),\s*[0-9]+\])
+      | (?P<positive_part>[\^_](?:\{{\+\}}|\+(?=\s*(?:[-+*/);]|$))))
       | (?P<sign>\*\*|//|\.[*/^]|[<>:]=|\\[{{}}|]|[-+*/^(),;|\[\]{{}}<>≤≥‖=:@_])
       | (?P<unknown>\S)
     )""",
