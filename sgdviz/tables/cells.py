@@ -18,6 +18,12 @@ _END = "\x1a"
 _SPACE = re.compile(r"\s")
 #: Whole lines of about 64 kB, or enough of one line to show that it is too long.
 _BLOCK = re.compile(rf".{{1,{2**16}}}[^\r\n]{{0,{LONGEST_ROW}}}\r?\n?", re.DOTALL)
+#: How text begins that holds data but no rows of cells. Cut into cells, it would be nonsense.
+_OTHER_FORMATS = {
+    "JSON": re.compile(r'\s*[\[{]\s*["\[{]'),
+    "ARFF": re.compile(r"(?i)\s*(?:%[^\n]*\n\s*)*@relation\s"),
+    "LIBSVM": re.compile(r"[-+.\d]+(?: +[1-9]\d*:[-+.\de]+){2,} *\r?\n"),
+}
 
 
 def _swallowed_rows(row: list[str], separator: str) -> bool:
@@ -64,7 +70,9 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
                 if "\n" in whole and _swallowed_rows(row, separator):
                     break
                 row = [" ".join(cell.split()) for cell in row]
-            yield row
+            # Markdown and consoles rule a line under the header. It counts as a blank row.
+            is_rule = "---" in whole and not whole.strip("-+|: ")
+            yield [""] * len(row) if is_rule else row
             number, length = number + 1, 0
     except csv.Error:  # A cell of enormous length.
         pass
@@ -77,5 +85,8 @@ def text_rows(content: bytes) -> tuple[Rows, str]:
     lost_its_lines = content.count(b"\n") > 1 and "\n" not in text
     if "\0" in text or lost_its_lines or (content.strip() and not text):
         raise InputError("file", f"The file is neither text nor an xlsx workbook; {SAVE_AS}.")
+    for name, beginning in _OTHER_FORMATS.items():
+        if beginning.match(text[: 2**16]):
+            raise InputError("file", f"The file is in the {name} format; {SAVE_AS}.")
     separator = find_separator([line for line in _lines(text[: 2**18]) if line.strip()])
     return Rows(_rows(text, separator)), separator

@@ -36,6 +36,10 @@ ROWS = [HEADER.split(",")] + [
 SAME = {
     "tabs": CLEAN.replace(",", "\t"),
     "decimal commas": GERMAN,
+    "Markdown": "".join(
+        f"| {row.replace(',', ' | ')} |\n" for row in [HEADER, ":---,---:,---:", *BODY.split()]
+    ),
+    "a ruled console table": f"{HEADER}\n------,----,----\n{BODY}".replace(",", "  "),
     "thousands": GERMAN.replace("3750", "3.750").replace("5000", "5.000"),
     "spaced thousands": GERMAN.replace("3750", "3\u202f750"),
     "quoted thousands": CLEAN.replace("3750.5", '"3,750.5"'),
@@ -177,3 +181,16 @@ def test_a_class_that_is_a_word_keeps_its_ending():
     stored = examples_in("mass,kind\n3.5,v1.0\n1.2,v2.0\n7.1,v3.0\n", label="kind", positive="v1")
     assert stored.classes == ("not v1.0", "v1.0")
     assert examples_in("mass,kind\n1,1.0\n2,2\n3,1.0\n4,2\n").classes == ("1", "2")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("JSON", '[{"mass": 1, "size": 2},\n{"mass": 3, "size": 4},\n{"mass": 5, "size": 6}]'),
+        ("ARFF", "% Penguins\n\n@RELATION birds\n@ATTRIBUTE mass REAL\n@DATA\n1\n2\n"),
+        ("LIBSVM", "+1 1:0.5 2:-1\n-1 1:0.25 2:3\n+1 1:2 2:1e-3\n"),
+    ],
+)
+def test_data_in_another_format_is_refused_by_its_name(name, text):
+    with pytest.raises(InputError, match=f"in the {name} format"):
+        read_table(text.encode())
