@@ -8,7 +8,7 @@ from PIL import Image
 
 LINK = "?cost=double-well&start=1&steps=200&runs=100"
 #: A video's first and last frames as PNG data. It is played through, as after a seek the browser
-#: may still draw the frame from before.
+#: may still draw the frame from before; and until a frame is presented, it draws nothing.
 WATCH = """async (data) => {
   const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
   const video = document.createElement("video"), canvas = document.createElement("canvas");
@@ -19,7 +19,7 @@ WATCH = """async (data) => {
     return canvas.toDataURL().split(",")[1];
   };
   video.src = URL.createObjectURL(new Blob([bytes]));
-  await next("onloadeddata");
+  await new Promise((go, fail) => { video.requestVideoFrameCallback(go); video.onerror = fail; });
   const first = frame();
   Object.assign(video, { muted: true, playbackRate: 2 });
   await Promise.all([next("onended"), video.play()]);
@@ -54,6 +54,7 @@ def test_the_video_shows_the_paths_growing(visitor):
     frames = shown.page.evaluate(WATCH, video)
     first, last = (Image.open(io.BytesIO(base64.b64decode(frame))) for frame in frames)
     assert last.size == (640, 400)
+    assert first.getbbox() == (0, 0, 640, 400)
     assert coloured(last) > coloured(first) + 500
     assert shown.page.locator("body > [inert]").count() == 0
 
