@@ -22,6 +22,9 @@ from sgdviz.settings.knobs import Choice, Knob, Number, Switch
 
 MAX_RUNS = 1_000_000
 MAX_STEPS = 1_000_000
+BATCH_SIZE = Number(
+    "Batch size", 1, 1, 1000, (1, 64), log=True, whole=True, help="Examples drawn for each step."
+)
 
 #: The settings that only some optimisers or schedules have, as the first entry declares each.
 OWN_KNOBS: dict[str, Knob] = {}

@@ -12,7 +12,7 @@ from sgdviz.common.arrays import Floats
 from sgdviz.common.errors import InputError
 from sgdviz.engine.optimizers import OPTIMIZERS
 from sgdviz.engine.own import Own
-from sgdviz.engine.rule import MAX_STEPS, OWN_KNOBS, Rule
+from sgdviz.engine.rule import BATCH_SIZE, MAX_STEPS, OWN_KNOBS, Rule
 from sgdviz.engine.schedules import COOLINGS
 from sgdviz.learning.catalogue import MODELS, NETWORKS, ModelKind
 from sgdviz.learning.datasets import DATA_SETS, DataSet
@@ -128,18 +128,7 @@ class Training(Rule):
         Number("Size of the targets", 0.9, 0.01, 10, help="Outputs should be this, or minus this.")
     )
     sampling: str = setting(Choice("Gradient from", "replacement", _SAMPLINGS))
-    batch: int = setting(
-        Number(
-            "Batch size",
-            1,
-            1,
-            1000,
-            (1, 64),
-            log=True,
-            whole=True,
-            help="Examples drawn for each step.",
-        )
-    )
+    batch: int = setting(BATCH_SIZE)
     gain: str = setting(
         Choice(
             "Gain",

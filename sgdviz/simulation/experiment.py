@@ -16,7 +16,7 @@ from sgdviz.common.wording import listed, number
 from sgdviz.common.work import DRAW
 from sgdviz.engine.own import Own
 from sgdviz.engine.randomness import TILE
-from sgdviz.engine.rule import Rule
+from sgdviz.engine.rule import BATCH_SIZE, Rule
 from sgdviz.formulas import first_release
 from sgdviz.formulas.cost import Cost, compile_cost
 from sgdviz.formulas.parser import Formula, parse
@@ -111,18 +111,7 @@ class Experiment(Rule):
             {"replacement": "A random batch", "total": "The full batch"},
         )
     )
-    batch: int = setting(
-        Number(
-            "Batch size",
-            1,
-            1,
-            1000,
-            (1, 64),
-            log=True,
-            whole=True,
-            help="Examples drawn for each step.",
-        )
-    )
+    batch: int = setting(BATCH_SIZE)
     precision: str = setting(
         Choice(
             "Gradient precision",
