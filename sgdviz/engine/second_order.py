@@ -18,11 +18,13 @@ def _line_search(w: Floats, now: Now, direction: Floats) -> Floats:
     costs, points = now.state["cost"], w.reshape(len(w), -1)
     moves = np.reshape(now.rate * direction, points.shape)
     promised = _ENOUGH * (moves * now.gradient.reshape(points.shape)).sum(axis=0)
-    searching, sizes_left = np.flatnonzero(np.isfinite(promised)), _SIZES
-    while searching.size and sizes_left.size:
+    searching, halvings = np.flatnonzero(np.isfinite(promised)), 0
+    while searching.size and halvings <= MOST_HALVINGS:
         # The longer a search has lasted, the more halvings it tries in one go, which is quicker.
-        count = min(len(_SIZES) - len(sizes_left) + 1, now.problem.at_once // searching.size)
-        sizes, sizes_left = sizes_left[: max(count, 1)], sizes_left[max(count, 1) :]
+        room = max(now.problem.at_once // searching.size, 1)
+        count = min(halvings + 1, room)
+        sizes = _SIZES[halvings : halvings + count]
+        halvings += count
         # As (weight, size, run).
         tried = sizes * moves.take(searching, axis=1)[:, None]
         tried += points.take(searching, axis=1)[:, None]
